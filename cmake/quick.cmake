@@ -1,0 +1,40 @@
+# All of MLIR and its tests against an installed LLVM, in the least build time.
+include(cmake/InstalledLLVM.cmake)
+include(cmake/PrecompiledHeader.cmake)
+
+# NDEBUG stays undefined. This tells lit so, whatever LLVM was built with.
+set(LLVM_ENABLE_ASSERTIONS ON)
+
+# An installed LLVM has no llvm_gtest, and without it MLIR drops its unit tests.
+add_subdirectory("${PROVENANCE_TREE}/third-party/unittest" unittest)
+add_subdirectory("${PROVENANCE_TREE}/mlir" mlir)
+
+# The generators and the code that every test runs are worth optimizing.
+mlir_targets_under(core
+  lib/AsmParser lib/IR lib/Pass lib/Rewrite lib/Support lib/TableGen
+  lib/Transforms tools/mlir-tblgen)
+foreach(target IN LISTS core)
+  target_compile_options(${target} PRIVATE -O1)
+endforeach()
+
+mlir_targets_under(bulk
+  lib/CAPI lib/Conversion lib/Dialect lib/Target
+  test/lib unittests)
+mlir_targets_under(unsuited unittests/Support unittests/TableGen)
+list(REMOVE_ITEM bulk ${unsuited})
+
+# The exceptions declare names that clash with those of the header.
+share_precompiled_header(
+  TARGETS ${bulk}
+  EXCEPT "TensorOps|TestBytecodeRoundtrip|BytecodeTest|RemarkTest"
+  HEADERS ${MLIR_CORE_HEADERS}
+    Dialect/Affine/IR/AffineOps Dialect/Arith/IR/Arith Dialect/Func/IR/FuncOps
+    Dialect/GPU/IR/GPUDialect Dialect/LLVMIR/LLVMDialect Dialect/Linalg/IR/Linalg
+    Dialect/MemRef/IR/MemRef Dialect/SCF/IR/SCF Dialect/Tensor/IR/Tensor
+    Dialect/Vector/IR/VectorOps)
+
+# The same test suite with lit's spirv-tools feature, for the tools on the PATH.
+file(CONFIGURE OUTPUT spirv-tools/lit.site.cfg.py CONTENT [[
+lit_config.load_config(config, "@CMAKE_BINARY_DIR@/mlir/test/lit.site.cfg.py")
+config.available_features.add("spirv-tools")
+]] @ONLY)

@@ -1,0 +1,100 @@
+"""Getting the pinned LLVM release, as the first commit of llvm-project/."""
+
+import configparser
+import hashlib
+import shutil
+from pathlib import Path
+
+from .process import Failure, git, output, run, say
+from .workspace import PATCHES, Workspace, install_packages
+
+BASE = "refs/tags/base"
+
+
+def _read_pin() -> configparser.ConfigParser:
+    pin = configparser.ConfigParser()
+    pin.read_string((PATCHES / "base").read_text(encoding="utf-8-sig"))
+    return pin
+
+
+def _download(package: str, folder: Path) -> Path:
+    """Gets a source package from the system's Debian mirror, with apt state of its own."""
+    if not Path("/etc/debian_version").exists():
+        raise Failure("this is not Debian. Name LLVM's source with --source.")
+    install_packages("xz-utils")
+    query = ("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian")
+    if not output(*query):
+        run("apt-get", "update")
+    mirrors = output(*query).split()
+    if not mirrors:
+        raise Failure("apt knows no Debian mirror. Name LLVM's source with --source.")
+
+    for part in ("lists/partial", "cache", "parts"):
+        (folder / part).mkdir(parents=True, exist_ok=True)
+    (folder / "sources.list").write_text(f"deb-src {mirrors[0]} {package.split('/')[1]} main\n")
+    apt = [
+        "apt-get",
+        f"-oDir::Etc::sourcelist={folder}/sources.list",
+        f"-oDir::Etc::sourceparts={folder}/parts",
+        f"-oDir::State::lists={folder}/lists",
+        f"-oDir::Cache={folder}/cache",
+    ]
+    run(*apt, "update")
+    run(*apt, "source", "--download-only", "--tar-only", package, cwd=folder)
+    return max(folder.glob("*.orig.tar.*"), key=lambda file: file.stat().st_size)
+
+
+def _import_tarball(tarball: Path, hashes: list[str], tree: Path) -> None:
+    with tarball.open("rb") as file:
+        found = hashlib.file_digest(file, "sha256").hexdigest()
+    if found not in hashes:
+        raise Failure(
+            f"{tarball} has the SHA-256 hash {found}, but patches/base expects "
+            f"{' or '.join(hashes)}. Get the file again, or name another with --source."
+        )
+    say(f"Unpacking {tarball.name}")
+    run("tar", "--extract", "--no-same-owner", "--strip-components=1", "-f", tarball, "-C", tree)
+    say("Committing the base")
+    # Streaming all files into one pack is much faster than an object for each.
+    git(tree, "-c", "core.bigFileThreshold=1", "-c", "core.compression=1", "add", "-Af")
+
+
+def _import_tag(source: str, tag: str, tree: Path) -> None:
+    url = str(Path(source).resolve()) if Path(source).exists() else source
+    run("git", "fetch", "--depth=1", "--no-tags", "--", url, f"refs/tags/{tag}", cwd=tree)
+    git(tree, "read-tree", "--reset", "-u", "FETCH_HEAD")
+
+
+def _verify(pin: configparser.ConfigParser, tree: Path, name: str, step: str) -> None:
+    for folder, expected in pin["trees"].items():
+        found = git(tree, "ls-tree", "--object-only", BASE, folder).strip()
+        if found != expected:
+            raise Failure(
+                f"{name} is not LLVM {pin['base']['version']}: {folder} has the hash "
+                f"{found or 'of nothing'}, but patches/base expects {expected}. {step}"
+            )
+
+
+def ensure_base(workspace: Workspace, source: str | None) -> None:
+    """Creates the tree if there is none. It gets its name only once it is complete."""
+    pin = _read_pin()
+    if workspace.tree.exists():
+        step = "Move it away, and run the command again."
+        if not (workspace.tree / ".git").exists():
+            raise Failure(f"{workspace.tree} is not a git repository. {step}")
+        _verify(pin, workspace.tree, f"the base of {workspace.tree}", step)
+        return
+
+    partial = workspace.tree.with_suffix(".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir()
+    git(partial, "init", "--quiet", "--initial-branch=series")
+    source = source or str(_download(pin["base"]["debian-source"], workspace.folder / "download"))
+    if Path(source).is_file():
+        _import_tarball(Path(source).resolve(), list(pin["tarballs"].values()), partial)
+    else:
+        _import_tag(source, pin["base"]["tag"], partial)
+    git(partial, "commit", "--quiet", "--message", f"LLVM {pin['base']['version']}")
+    git(partial, "update-ref", BASE, "HEAD")
+    _verify(pin, partial, source, "Name another source with --source.")
+    partial.rename(workspace.tree)

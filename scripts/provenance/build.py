@@ -1,0 +1,56 @@
+"""Gets LLVM, applies the series, and builds mlir-opt and mlir-translate."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from .process import exit_after, run
+from .series import add_source_option, apply
+from .workspace import ROOT, Workspace, install_packages, open_workspace
+
+PACKAGES = """ccache clang-22 cmake libcurl4-openssl-dev libedit-dev libzstd-dev lld-22 llvm-22-dev
+    llvm-22-tools ninja-build xz-utils zlib1g-dev"""
+TOOLS = ("mlir-opt", "mlir-translate")
+
+
+def prepare(source: str | None = None) -> Workspace:
+    install_packages(PACKAGES)
+    workspace = open_workspace()
+    apply(workspace, source)
+    return workspace
+
+
+def build(
+    workspace: Workspace,
+    preset: str,
+    targets: Sequence[str],
+    definitions: Sequence[str] = (),
+    folder: Path | None = None,
+) -> Path:
+    """Builds the targets, configuring first if need be. Returns the build folder."""
+    folder = folder or (workspace.build if preset == "quick" else workspace.build / preset)
+    presets = (ROOT / "CMakePresets.json").read_bytes()
+    stamp = folder / "configured-presets.json"
+    if definitions or not stamp.exists() or stamp.read_bytes() != presets:
+        settings = [f"-D{text}" for text in (f"PROVENANCE_TREE={workspace.tree}", *definitions)]
+        run("cmake", "--preset", preset, "-S", workspace.project, "-B", folder, *settings)
+        stamp.write_bytes(presets)
+    run("cmake", "--build", folder, "--target", *targets)
+    return folder
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/build", description=__doc__)
+    parser.add_argument("targets", nargs="*", default=TOOLS, help="build these targets instead")
+    parser.add_argument("--preset", choices=("quick", "monorepo"), default="quick")
+    parser.add_argument(
+        "-D", action="append", default=[], metavar="NAME=VALUE", help="set a CMake variable"
+    )
+    add_source_option(parser)
+    args = parser.parse_args()
+    folder = build(prepare(args.source), args.preset, args.targets, args.D)
+    print(f"The tools are in {folder / 'bin'}")
+
+
+if __name__ == "__main__":
+    exit_after(main)

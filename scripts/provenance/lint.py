@@ -1,0 +1,105 @@
+"""Runs clang-format and clang-tidy, with LLVM's configuration, on the lines that the series adds.
+
+clang-tidy compiles each touched file without the precompiled header, which would hide a missing
+#include.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shlex
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from .base import BASE
+from .build import TOOLS, build, prepare
+from .process import Failure, exit_after, git, output, say
+from .workspace import Workspace
+
+Lines = list[tuple[int, int]]
+
+PCH_OR_OUTPUT = re.compile(r" -Xclang -include(-pch)? -Xclang \S+| -Winvalid-pch| -[oc] \S+")
+
+
+def added_lines(tree: Path) -> dict[Path, Lines]:
+    added: dict[Path, Lines] = {}
+    for line in git(tree, "diff", "-U0", BASE, "--", "*.cpp", "*.h").splitlines():
+        if line.startswith("+++ b/"):
+            lines = added[tree / line.removeprefix("+++ b/")] = []
+        elif hunk := re.match(r"@@ \S+ \+(\d+)(?:,(\d+))?", line):
+            first, count = int(hunk[1]), int(hunk[2] or 1)
+            if count:
+                lines.append((first, first + count - 1))
+    return added
+
+
+def compile_flags(workspace: Workspace) -> dict[Path, list[str]]:
+    entries = json.loads((workspace.build / "compile_commands.json").read_text())
+    return {
+        Path(entry["file"]): shlex.split(PCH_OR_OUTPUT.sub("", entry["command"]))[1:]
+        for entry in entries
+    }
+
+
+@dataclass(frozen=True)
+class Job:
+    file: Path
+    lines: Lines
+    flags: list[str]
+
+    def _complaints(self, *command: str | Path) -> str:
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        return done.stdout + done.stderr if done.returncode else ""
+
+    def check_format(self) -> str:
+        ranges = [f"--lines={first}:{last}" for first, last in self.lines]
+        if not ranges:
+            return ""
+        return self._complaints("clang-format-22", "--dry-run", "--Werror", *ranges, self.file)
+
+    def check_tidy(self, passed: Path) -> str:
+        """Skips a file that has passed before with the same text and the same headers."""
+        only = json.dumps([{"name": str(self.file), "lines": self.lines or [(1, 1)]}])
+        text = output("clang++-22", *self.flags, "-E", self.file)
+        stamp = passed / hashlib.sha256(
+            os.fsencode(text + only) + self.file.read_bytes()
+        ).hexdigest()
+        if stamp.exists():
+            return ""
+        say(f"clang-tidy {self.file.name}")
+        complaints = self._complaints(
+            "clang-tidy-22", "--quiet", "--warnings-as-errors=*", f"--line-filter={only}",
+            self.file, "--", *self.flags,
+        )
+        if not complaints:
+            stamp.touch()
+        return complaints
+
+
+def main() -> None:
+    workspace = prepare()
+    build(workspace, "quick", TOOLS)
+    flags = compile_flags(workspace)
+    header_flags = ["-xc++-header", *flags[workspace.tree / "mlir/lib/IR/Operation.cpp"]]
+    jobs = [
+        Job(file, lines, flags.get(file, header_flags))
+        for file, lines in added_lines(workspace.tree).items()
+    ]
+    passed = workspace.build / "passed-clang-tidy"
+    passed.mkdir(exist_ok=True)
+
+    def check(job: Job) -> str:
+        return job.check_format() + job.check_tidy(passed)
+
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        complaints = "".join(pool.map(check, jobs))
+    if complaints:
+        raise Failure(f"the series has lint:\n{complaints}")
+    print(f"{len(jobs)} C++ files are clean")
+
+
+if __name__ == "__main__":
+    exit_after(main)

@@ -1,0 +1,128 @@
+"""The files of patches/: reading, writing, and the rules that they follow."""
+
+import email
+import email.policy
+import hashlib
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from .process import Failure
+from .workspace import PATCHES
+
+SERIES = PATCHES / "series"
+MAX_TITLE = 72
+
+
+@dataclass(frozen=True)
+class Patch:
+    name: str  # TOPIC/FILE.patch
+    text: str
+
+    @property
+    def topic(self) -> str:
+        return self.name.split("/")[0]
+
+    @property
+    def title(self) -> str:
+        head = os.fsencode(self.text.partition("\n\n")[0])
+        return str(email.message_from_bytes(head, policy=email.policy.default).get("Subject", ""))
+
+    @property
+    def message(self) -> str:
+        """The commit message below the title."""
+        below_head = self.text.partition("\n\n")[2]
+        return re.split(r"^(?:---$|diff --git )", below_head, 1, re.MULTILINE)[0].strip()
+
+    @property
+    def files(self) -> list[str]:
+        """The files that the patch adds or changes."""
+        return re.findall(r"^\+\+\+ b/([^\t\n]+)", self.text, re.MULTILINE)
+
+    def trailer(self, key: str) -> str | None:
+        found = re.search(rf"^{key}: *(\S.*)$", self.message.split("\n\n")[-1], re.MULTILINE)
+        return found[1].strip() if found else None
+
+
+def _listed_names() -> list[str]:
+    lines = (line.strip() for line in SERIES.read_text(encoding="utf-8-sig").splitlines())
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def _read_patch(name: str) -> Patch:
+    if not re.fullmatch(r"[^/.][^/]*/[^/]+\.patch", name):
+        raise Failure(f"patches/series lists '{name}'. Write each line as TOPIC/NAME.patch.")
+    if not (PATCHES / name).is_file():
+        raise Failure(f"{name} is listed but does not exist. Restore it, or remove its line.")
+    text = os.fsdecode((PATCHES / name).read_bytes()).removeprefix("\ufeff")
+    if text.partition("\n")[0].endswith("\r"):
+        text = text.replace("\r\n", "\n")
+    return Patch(name, text)
+
+
+def read_series() -> list[Patch]:
+    names = _listed_names()
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise Failure(f"{name} is listed {count} times. Keep one line in patches/series.")
+    return [_read_patch(name) for name in names]
+
+
+def write_series(old: list[Patch], new: list[Patch]) -> None:
+    """Changes only the files that differ. The list never names a missing file."""
+    for patch in set(new) - set(old):
+        (PATCHES / patch.name).parent.mkdir(exist_ok=True)
+        (PATCHES / patch.name).write_bytes(os.fsencode(patch.text))
+    names = [patch.name for patch in new]
+    if names != [patch.name for patch in old]:
+        SERIES.write_text("".join(f"{name}\n" for name in names), encoding="utf-8")
+    for patch in old:
+        if patch.name not in names:
+            (PATCHES / patch.name).unlink()
+
+
+def digest(series: list[Patch]) -> str:
+    return hashlib.sha256(os.fsencode("".join(patch.text for patch in series))).hexdigest()
+
+
+def name_patches(texts: list[str], old: list[Patch]) -> list[Patch]:
+    """Gives each patch its file: the one it has, or a new one named after its title."""
+    known = {patch.title: PurePosixPath(patch.name) for patch in old}
+    series: list[Patch] = []
+    for text in texts:
+        unnamed = Patch("", text)
+        had = known.get(unnamed.title)
+        topic = unnamed.trailer("Topic") or (had.parent.name if had else None)
+        topic = topic or (series[-1].topic if series else "")
+        if not re.fullmatch(r"\w[\w -]*", topic):
+            raise Failure(
+                f"the commit '{unnamed.title}' names no valid topic. "
+                "Give it a trailer such as 'Topic: cse'."
+            )
+        words = re.findall(r"\w+", re.sub(r"^\[mlir\]|\(NFC\)$|'", "", unnamed.title).lower())
+        stem = had.stem if had else "-".join(words) or "untitled"
+        taken = {patch.name for patch in series}
+        while f"{topic}/{stem}.patch" in taken:
+            stem += "-again"
+        series.append(Patch(f"{topic}/{stem}.patch", text))
+    return series
+
+
+def broken_rules(series: list[Patch]) -> Iterator[str]:
+    reword = "Reword its commit in llvm-project/, then run scripts/series export."
+    for patch in series:
+        if not re.match(r"(\[[^\]]+\])+ \S", patch.title):
+            yield f"{patch.name}: the title has no tag such as [mlir][CSE]. {reword}"
+        if len(patch.title) > MAX_TITLE:
+            yield f"{patch.name}: the title is longer than {MAX_TITLE} characters. {reword}"
+        if re.fullmatch(r"([\w-]+:.*\n?)*", patch.message):
+            yield f"{patch.name}: the message has no body. {reword}"
+        if not patch.trailer("Upstream-Status"):
+            yield f"{patch.name}: the message has no Upstream-Status: trailer. {reword}"
+    listed = {PATCHES / patch.name for patch in series}
+    for file in sorted(set(PATCHES.rglob("*.patch")) - listed):
+        name = file.relative_to(PATCHES)
+        yield f"{name}: it is not listed. Add it to patches/series, or delete it."
