@@ -38,3 +38,5 @@ file(CONFIGURE OUTPUT spirv-tools/lit.site.cfg.py CONTENT [[
 lit_config.load_config(config, "@CMAKE_BINARY_DIR@/mlir/test/lit.site.cfg.py")
 config.available_features.add("spirv-tools")
 ]] @ONLY)
+
+include(cmake/Version.cmake)

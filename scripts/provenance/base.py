@@ -2,6 +2,7 @@
 
 import configparser
 import hashlib
+import re
 import shutil
 from pathlib import Path
 
@@ -44,10 +45,10 @@ def _download(package: str, folder: Path) -> Path:
     return max(folder.glob("*.orig.tar.*"), key=lambda file: file.stat().st_size)
 
 
-def _import_tarball(tarball: Path, hashes: list[str], tree: Path) -> None:
+def _import_tarball(tarball: Path, hashes: list[str] | None, tree: Path) -> str:
     with tarball.open("rb") as file:
         found = hashlib.file_digest(file, "sha256").hexdigest()
-    if found not in hashes:
+    if hashes is not None and found not in hashes:
         raise Failure(
             f"{tarball} has the SHA-256 hash {found}, but patches/base expects "
             f"{' or '.join(hashes)}. Get the file again, or name another with --source."
@@ -57,6 +58,7 @@ def _import_tarball(tarball: Path, hashes: list[str], tree: Path) -> None:
     say("Committing the base")
     # Streaming all files into one pack is much faster than an object for each.
     git(tree, "-c", "core.bigFileThreshold=1", "-c", "core.compression=1", "add", "-Af")
+    return found
 
 
 def _import_tag(source: str, tag: str, tree: Path) -> None:
@@ -65,9 +67,39 @@ def _import_tag(source: str, tag: str, tree: Path) -> None:
     git(tree, "read-tree", "--reset", "-u", "FETCH_HEAD")
 
 
+def import_release(
+    source: str, version: str, tag: str, hashes: list[str] | None, folder: Path
+) -> dict[str, str]:
+    """Makes a repository with one commit. Returns the tarball's name and hash, if it was one."""
+    git(folder, "init", "--quiet", "--initial-branch=series")
+    tarballs = {}
+    if Path(source).is_file():
+        tarballs[Path(source).name] = _import_tarball(Path(source).resolve(), hashes, folder)
+    else:
+        _import_tag(source, tag, folder)
+    git(folder, "commit", "--quiet", "--message", f"LLVM {version}")
+    git(folder, "update-ref", BASE, "HEAD")
+    return tarballs
+
+
+def _tree_id(tree: Path, folder: str) -> str:
+    return git(tree, "ls-tree", "--object-only", BASE, folder).strip()
+
+
+def write_pin(tree: Path, version: str, tarballs: dict[str, str]) -> None:
+    """Makes patches/base describe the base that the tree has."""
+    pin = _read_pin()
+    pin["base"].update(version=version, tag=f"llvmorg-{version}")
+    pin["base"]["debian-source"] = f"llvm-toolchain-{version.split('.')[0]}/trixie"
+    pin["tarballs"] = {re.sub(r"[^\w.+-]", "_", name): found for name, found in tarballs.items()}
+    pin["trees"] = {folder: _tree_id(tree, folder) for folder in pin["trees"]}
+    with (PATCHES / "base").open("w", encoding="utf-8") as file:
+        pin.write(file)
+
+
 def _verify(pin: configparser.ConfigParser, tree: Path, name: str, step: str) -> None:
     for folder, expected in pin["trees"].items():
-        found = git(tree, "ls-tree", "--object-only", BASE, folder).strip()
+        found = _tree_id(tree, folder)
         if found != expected:
             raise Failure(
                 f"{name} is not LLVM {pin['base']['version']}: {folder} has the hash "
@@ -88,13 +120,8 @@ def ensure_base(workspace: Workspace, source: str | None) -> None:
     partial = workspace.tree.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
-    git(partial, "init", "--quiet", "--initial-branch=series")
     source = source or str(_download(pin["base"]["debian-source"], workspace.folder / "download"))
-    if Path(source).is_file():
-        _import_tarball(Path(source).resolve(), list(pin["tarballs"].values()), partial)
-    else:
-        _import_tag(source, pin["base"]["tag"], partial)
-    git(partial, "commit", "--quiet", "--message", f"LLVM {pin['base']['version']}")
-    git(partial, "update-ref", BASE, "HEAD")
+    hashes = list(pin["tarballs"].values())
+    import_release(source, pin["base"]["version"], pin["base"]["tag"], hashes, partial)
     _verify(pin, partial, source, "Name another source with --source.")
     partial.rename(workspace.tree)

@@ -4,13 +4,30 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
+from .base import ensure_base
+from .package import make_package
+from .patches import read_series, revision
 from .process import exit_after, run
-from .series import add_source_option, apply
+from .tree import Tree
 from .workspace import ROOT, Workspace, install_packages, open_workspace
 
 PACKAGES = """ccache clang-22 cmake libcurl4-openssl-dev libedit-dev libzstd-dev lld-22 llvm-22-dev
     llvm-22-tools ninja-build xz-utils zlib1g-dev"""
 TOOLS = ("mlir-opt", "mlir-translate")
+
+
+def add_source_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--source",
+        help="where to get LLVM if there is no llvm-project/ yet: a tarball, or a git path or "
+        "URL that has the release's tag (default: Debian's source package)",
+    )
+
+
+def apply(workspace: Workspace, source: str | None) -> None:
+    series = read_series()
+    ensure_base(workspace, source)
+    Tree(workspace.tree).apply(series)
 
 
 def prepare(source: str | None = None) -> Workspace:
@@ -35,6 +52,10 @@ def build(
         settings = [f"-D{text}" for text in (f"PROVENANCE_TREE={workspace.tree}", *definitions)]
         run("cmake", "--preset", preset, "-S", workspace.project, "-B", folder, *settings)
         stamp.write_bytes(presets)
+    version = folder / "revision.inc"
+    text = f'", revision {revision(read_series())}"\n'
+    if not version.exists() or version.read_text() != text:
+        version.write_text(text)
     run("cmake", "--build", folder, "--target", *targets)
     return folder
 
@@ -46,10 +67,14 @@ def main() -> None:
     parser.add_argument(
         "-D", action="append", default=[], metavar="NAME=VALUE", help="set a CMake variable"
     )
+    parser.add_argument("--package", action="store_true", help="build all, and archive it")
     add_source_option(parser)
     args = parser.parse_args()
-    folder = build(prepare(args.source), args.preset, args.targets, args.D)
+    targets = ["all"] if args.package else args.targets
+    folder = build(prepare(args.source), args.preset, targets, args.D)
     print(f"The tools are in {folder / 'bin'}")
+    if args.package:
+        print(f"The package is {make_package(folder, args.preset)}")
 
 
 if __name__ == "__main__":

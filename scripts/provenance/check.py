@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
@@ -13,7 +14,10 @@ from xml.etree import ElementTree
 from .build import TOOLS, build, prepare
 from .patches import read_series
 from .process import Argument, Failure, exit_after, output
+from .topics import topics_of
 from .workspace import ROOT, Workspace, install_packages
+
+PACKAGES = "glslang-tools llvm-22-runtime mlir-22-tools python3-pytest spirv-tools"
 
 # These tests fail on stock too, for a reason outside MLIR.
 EXCLUDED_UNIT_TESTS = (
@@ -47,6 +51,12 @@ class Selection:
             return False
         return True
 
+    def add_touched(self, files: Iterable[Path], workspace: Workspace) -> None:
+        """Selects the tests among the files that patches touch."""
+        for file in files:
+            if file.exists() and file.name != "CMakeLists.txt":
+                self.add_path(file, workspace.tree / "mlir")
+
 
 def select(names: list[str], workspace: Workspace) -> Selection:
     if not names:
@@ -56,15 +66,14 @@ def select(names: list[str], workspace: Workspace) -> Selection:
     selection = Selection()
     for name in names:
         if topic := [patch for patch in series if patch.topic == name]:
-            for file in {workspace.tree / file for patch in topic for file in patch.files}:
-                if file.exists() and file.name != "CMakeLists.txt":
-                    selection.add_path(file, mlir)
+            files = {workspace.tree / file for patch in topic for file in patch.files}
+            selection.add_touched(files, workspace)
             selection.own.update((ROOT / "tests").glob(name))
             continue
         folders = (Path.cwd(), workspace.tree, mlir, mlir / "test")
         paths = [(folder / name).resolve() for folder in folders if (folder / name).exists()]
         if not any(selection.add_path(path, mlir) for path in paths):
-            topics = ", ".join(dict.fromkeys(patch.topic for patch in series))
+            topics = ", ".join(topics_of(series))
             raise Failure(f"'{name}' is neither a test nor one of the topics ({topics}).")
     return selection
 
@@ -127,7 +136,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help="run only these topics, test files or folders")
     args = parser.parse_args()
 
-    install_packages("llvm-22-runtime python3-pytest spirv-tools")
+    install_packages(PACKAGES)
     workspace = prepare()
     selection = select(args.names, workspace)
     needs_all = selection.lit or selection.unit

@@ -88,6 +88,10 @@ def digest(series: list[Patch]) -> str:
     return hashlib.sha256(os.fsencode("".join(patch.text for patch in series))).hexdigest()
 
 
+def revision(series: list[Patch]) -> str:
+    return digest(series)[:12]
+
+
 def name_patches(texts: list[str], old: list[Patch]) -> list[Patch]:
     """Gives each patch its file: the one it has, or a new one named after its title."""
     known = {patch.title: PurePosixPath(patch.name) for patch in old}

@@ -14,6 +14,11 @@ Argument = str | Path
 class Failure(Exception):
     """A failure whose message tells the user the cause and the next step."""
 
+    @property
+    def causes(self) -> str:
+        """What a failed command printed, without git's hints."""
+        return "\n".join(line for line in str(self).splitlines()[1:] if "hint:" not in line)
+
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
@@ -41,13 +46,15 @@ def output(
     return os.fsdecode(done.stdout)
 
 
-def git(repository: Path, *arguments: Argument, stdin: str = "") -> str:
+def git(repository: Path, *arguments: Argument, stdin: str = "", index: Path | None = None) -> str:
     """Runs git without the user's settings, so that everyone gets the same result."""
     env = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
     env |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_SYSTEM": os.devnull}
     env |= {"GIT_AUTHOR_DATE": "2000-01-01T00:00Z", "GIT_COMMITTER_DATE": "2000-01-01T00:00Z"}
     for role in ("AUTHOR", "COMMITTER"):
         env |= {f"GIT_{role}_NAME": "MLIR Provenance", f"GIT_{role}_EMAIL": ""}
+    if index:
+        env["GIT_INDEX_FILE"] = str(index)
     return output("git", *arguments, cwd=repository, stdin=stdin, env=env)
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import tempfile
+from bisect import bisect_left
 from dataclasses import asdict, dataclass
 from itertools import takewhile
 from pathlib import Path
@@ -27,8 +28,8 @@ class Tree:
         if not (path / ".git").exists():
             raise Failure("there is no llvm-project/ yet. Run scripts/series apply.")
         self.path = path
-        self._git_dir = Path(git(path, "rev-parse", "--absolute-git-dir").rstrip("\n"))
-        self._record = self._git_dir / "series.json"
+        self.git_dir = Path(git(path, "rev-parse", "--absolute-git-dir").rstrip("\n"))
+        self._record = self.git_dir / "series.json"
 
     def _resolve(self, revision: str) -> str:
         return git(self.path, "rev-parse", revision).strip()
@@ -43,9 +44,18 @@ class Tree:
         draft.write_text(json.dumps(asdict(Agreement(self._resolve("HEAD"), digest(series)))))
         draft.replace(self._record)
 
+    def is_rebasing(self) -> bool:
+        return any((self.git_dir / name).exists() for name in ("rebase-apply", "rebase-merge"))
+
     def _require_no_rebase(self) -> None:
-        if any((self._git_dir / name).exists() for name in ("rebase-apply", "rebase-merge")):
+        if self.is_rebasing():
             raise Failure("git rebase or git am is under way in llvm-project/. Finish or abort it.")
+
+    def require_settled(self, series: list[Patch]) -> None:
+        """Requires that the tree holds the patches and nothing else."""
+        self._require_no_rebase()
+        if self.uncommitted() or self.format_commits() != [patch.text for patch in series]:
+            raise Failure("llvm-project/ and patches/ differ. scripts/series status says how.")
 
     def uncommitted(self) -> list[str]:
         return git(self.path, "status", "--short").splitlines()
@@ -78,7 +88,7 @@ class Tree:
             git(scratch, "init", "--quiet")
             objects = scratch / ".git/objects"
             objects.rename(scratch / ".git/unused")
-            objects.symlink_to(self._git_dir / "objects")
+            objects.symlink_to(self.git_dir / "objects")
             # The scratch repository does not know what the tree's refs keep alive.
             git(scratch, "config", "maintenance.auto", "false")
             git(scratch, "config", "gc.auto", "0")
@@ -90,15 +100,30 @@ class Tree:
                 try:
                     git(scratch, *am, stdin=patch.text)
                 except Failure as failure:
-                    causes = [line for line in str(failure).splitlines()[1:] if "hint:" not in line]
-                    step = (
+                    raise Failure(
+                        f"{patch.name} does not apply.\n{failure.causes}\n"
                         "Correct the file, or take it out of patches/series, apply the rest, and "
                         "resolve the conflict in llvm-project/ with git am -3 -k."
-                    )
-                    raise Failure(
-                        "\n".join([f"{patch.name} does not apply.", *causes, step])
                     ) from None
             return git(scratch, "rev-parse", "HEAD").strip()
+
+    def first_misfit(self, patches: list[Patch]) -> Patch | None:
+        """Returns the first patch that does not apply to the base and the patches before it."""
+        with tempfile.TemporaryDirectory() as folder:
+            index = Path(folder) / "index"
+
+            def fits(count: int) -> bool:
+                git(self.path, "read-tree", BASE, index=index)
+                text = "".join(patch.text for patch in patches[:count])
+                try:
+                    git(self.path, "apply", "--cached", stdin=text, index=index)
+                except Failure:
+                    return False
+                return True
+
+            if fits(len(patches)):
+                return None
+            return patches[bisect_left(range(len(patches)), True, key=lambda i: not fits(i + 1))]
 
     def apply(self, series: list[Patch]) -> None:
         """Moves to the patches, touching only files that differ, so that little is rebuilt."""

@@ -1,0 +1,6 @@
+func.func @half_adder(%a: i1, %b: i1) -> (i1, i1, i1) {
+  %sum = arith.xori %a, %b {wire.name = "s"} : i1
+  %carry = arith.andi %a, %b : i1
+  %differ = arith.xori %b, %a {wire.name = "inputs_differ"} : i1
+  return %sum, %carry, %differ : i1, i1, i1
+}

@@ -1,0 +1,66 @@
+"""Someone's own clone of LLVM, which is worked on with their git settings."""
+
+import re
+from pathlib import Path
+
+from .patches import Patch
+from .process import Failure, output
+
+AM = "am --3way --keep --keep-cr --whitespace=nowarn".split()
+
+
+class Conflict(Failure):
+    """A patch does not apply, and git am is left under way."""
+
+
+class Checkout:
+    def __init__(self, path: Path) -> None:
+        if not (path / ".git").exists() or not (path / "mlir").is_dir():
+            raise Failure(f"{path} is not the top of a git checkout of LLVM.")
+        self.path = path
+        git_dir = Path(self.git("rev-parse", "--absolute-git-dir"))
+        if any((git_dir / name).exists() for name in ("rebase-apply", "rebase-merge")):
+            raise Failure(f"git rebase or git am is under way in {path}. Finish or abort it.")
+        if self.git("status", "--short", "--untracked-files=no"):
+            raise Failure(f"{path} has uncommitted changes. Commit or stash them.")
+        self.identity = self.git("var", "GIT_COMMITTER_IDENT").rsplit(" ", 2)[0]
+
+    def git(self, *arguments: str, stdin: str = "") -> str:
+        return output("git", *arguments, cwd=self.path, stdin=stdin).removesuffix("\n")
+
+    def head(self) -> str:
+        return self.git("rev-parse", "HEAD")
+
+    def recent_commits(self, count: int) -> dict[tuple[str, str], str]:
+        """Returns the newest commits, by their title and the rest of their message."""
+        log = self.git("log", "-z", f"-{count}", "--no-show-signature", "--format=%H%n%s%n%b")
+        entries = (entry.split("\n", 2) for entry in log.split("\0") if entry)
+        return {(title, rest.strip()): commit for commit, title, rest in entries}
+
+    def merged_titles(self) -> set[str]:
+        """Returns the titles of merged pull requests, which GitHub ends with their number."""
+        log = self.git("log", "--no-show-signature", "--format=%s")
+        return set(re.findall(r"^(.*) \(#\d+\)$", log, re.MULTILINE))
+
+    def commit(self, patch: Patch) -> bool:
+        """Commits the patch. Returns false if the checkout has its changes already."""
+        before = self.head()
+        try:
+            self.git(*AM, stdin=patch.text)
+        except Failure as failure:
+            raise Conflict(
+                f"{patch.name} does not apply to {self.path}.\n{failure.causes}\n"
+                "Resolve that there, run git am --continue, and run this command again. "
+                "git am --abort drops this one patch."
+            ) from None
+        return self.head() != before
+
+
+def apply_onto(checkout: Checkout, patches: list[Patch], series_length: int) -> None:
+    # A patch that later ones have changed is no longer recognized by its content.
+    present = checkout.recent_commits(series_length)
+    merged = checkout.merged_titles()
+    for patch in patches:
+        is_known = (patch.title, patch.message) in present or patch.title in merged
+        is_new = not is_known and checkout.commit(patch)
+        print(f"{'applied' if is_new else 'already there':14}{patch.name}", flush=True)

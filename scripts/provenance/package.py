@@ -1,0 +1,18 @@
+"""An archive of all that a build installs."""
+
+import tempfile
+from pathlib import Path
+
+from .patches import read_series, revision
+from .process import output, run, say
+
+
+def make_package(folder: Path, preset: str) -> Path:
+    name = f"mlir-provenance-{revision(read_series())}-{preset}"
+    archive = folder / f"{name}.tar.zst"
+    say(f"Packing {archive.name}")
+    with tempfile.TemporaryDirectory(dir=folder) as staging:
+        output("cmake", "--install", folder, "--strip", "--prefix", Path(staging) / name)
+        run("cmake", "-E", "tar", "cf", archive.name, "--zstd", name, cwd=Path(staging))
+        (Path(staging) / archive.name).replace(archive)
+    return archive
