@@ -54,8 +54,8 @@ class Generator:
         return "\n".join(["{", *lines, f"scf.yield {total} : i32", "}"])
 
     def expression(self, values, seen, depth):
-        kinds = ["repeat", "arithmetic", "constant", "load", "call", "if", "for", "branch"]
-        weights = [8 if seen else 0, 6, 1, 4, 1] + [1 if depth < 2 else 0] * 3
+        kinds = ["repeat", "arithmetic", "constant", "load", "call", "choice", "if", "for", "branch"]
+        weights = [8 if seen else 0, 6, 1, 4, 1, 1] + [1 if depth < 2 else 0] * 3
         kind = self.random.choices(kinds, weights)[0]
         if kind == "repeat":
             return self.random.choice(seen[-6:])
@@ -69,6 +69,9 @@ class Generator:
         if kind == "call":
             return BUMP_CALL
         condition = self.random.choice(["%yes", "%no"])
+        if kind == "choice":
+            then, otherwise = (f"{{ scf.yield {self.pick(values)} : i32 }}" for _ in range(2))
+            return f"scf.if {condition} -> i32 {then} else {otherwise}"
         if kind == "if":
             then, otherwise = (self.region(values, seen, depth) for _ in range(2))
             return f"scf.if {condition} -> i32 {then} else {otherwise}"

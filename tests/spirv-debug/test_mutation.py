@@ -59,7 +59,9 @@ def translate(data, *flags):
 def imports(words):
     done = translate(words.tobytes(), "-deserialize-spirv", "-mlir-print-debuginfo")
     if done.returncode:
-        assert done.returncode == 1 and b" at word " in done.stderr, done.stderr
+        # A module that ends before its OpMemoryModel has no instruction to blame.
+        explained = b" at word " in done.stderr or b"'addressing_model'" in done.stderr
+        assert done.returncode == 1 and explained, done.stderr
         return False
     flags = ("-no-implicit-module", "-serialize-spirv", "-spirv-emit-debug-info")
     done = translate(done.stdout, *flags)
