@@ -93,8 +93,8 @@ def build_drivers(workspace: Workspace) -> Path:
     return folder
 
 
-def _command(folder: Path, side: Side, file: Path) -> list[str]:
-    return [str(folder / side.driver / "bin/core-opt"), str(file), *side.flags, *COMMON]
+def _command(folder: Path, side: Side, file: Path, program: str = "core-opt") -> list[str]:
+    return [str(folder / side.driver / "bin" / program), str(file), *side.flags, *COMMON]
 
 
 def measure_time(command: list[str], row: str) -> tuple[float, float]:
@@ -120,7 +120,13 @@ def compare(benchmark: Benchmark, folder: Path, file: Path, runs: int) -> list[s
     """Returns the cells for the baseline, the subject, their ratio, and their peak memory."""
     sides = (benchmark.baseline, benchmark.subject)
     if benchmark.count_instructions:
-        old, new = (count_instructions(_command(folder, side, file)) for side in sides)
+        layouts = [program.name for program in (folder / "stock/bin").glob("layout-*")]
+        old, new = (
+            statistics.median(
+                count_instructions(_command(folder, side, file, layout)) for layout in layouts
+            )
+            for side in sides
+        )
         return [f"{old:.0f} M instructions", f"{new:.0f} M", f"{new / old:.3f}", ""]
 
     # Alternating the two sides lets both see the same drift of the machine.
@@ -159,7 +165,9 @@ def main() -> None:
     for benchmark in BENCHMARKS:
         if benchmark.topic in args.topics:
             file = folder / "input.mlir"
-            file.write_text(benchmark.shape(args.size))
+            # Counting is slow, and exact on a smaller input too.
+            size = args.size // 5 if benchmark.count_instructions else args.size
+            file.write_text(benchmark.shape(size))
             old, new, ratio, memory = compare(benchmark, folder, file, args.runs)
             print(
                 f"| {benchmark.shape.__name__} | {_describe(benchmark.baseline)}: {old} "
