@@ -23,6 +23,15 @@ Lines = list[tuple[int, int]]
 
 PCH_OR_OUTPUT = re.compile(r" -Xclang -include(-pch)? -Xclang \S+| -Winvalid-pch| -[oc] \S+")
 
+# These checks fire on any code that follows MLIR's conventions.
+UNFIT_CHECKS = (
+    "llvm-header-guard",  # It wants LLVM_MLIR_ in the guards of mlir/lib.
+    "misc-override-with-different-visibility",  # Pass::runOnOperation is protected.
+    "clang-diagnostic-deprecated-declarations",  # libstdc++ 12 trips it in std::stable_sort.
+)
+# And these on GoogleTest's TEST, and on a fixture that is a listener too.
+UNFIT_FOR_TESTS = ("misc-use-internal-linkage", "misc-multiple-inheritance")
+
 
 def added_lines(tree: Path) -> dict[Path, Lines]:
     added: dict[Path, Lines] = {}
@@ -70,9 +79,10 @@ class Job:
         if stamp.exists():
             return ""
         say(f"clang-tidy {self.file.name}")
+        unfit = UNFIT_CHECKS + (UNFIT_FOR_TESTS if "unittests" in self.file.parts else ())
         complaints = self._complaints(
             "clang-tidy-22", "--quiet", "--warnings-as-errors=*", f"--line-filter={only}",
-            self.file, "--", *self.flags,
+            f"--checks=-{',-'.join(unfit)}", self.file, "--", *self.flags,
         )
         if not complaints:
             stamp.touch()
