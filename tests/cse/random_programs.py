@@ -54,7 +54,7 @@ class Generator:
         return "\n".join(["{", *lines, f"scf.yield {total} : i32", "}"])
 
     def expression(self, values, seen, depth):
-        kinds = ["repeat", "arithmetic", "constant", "load", "call", "choice", "if", "for", "branch"]
+        kinds = "repeat arithmetic constant load call choice if for branch".split()
         weights = [8 if seen else 0, 6, 1, 4, 1, 1] + [1 if depth < 2 else 0] * 3
         kind = self.random.choices(kinds, weights)[0]
         if kind == "repeat":
