@@ -40,3 +40,8 @@ config.available_features.add("spirv-tools")
 ]] @ONLY)
 
 include(cmake/Version.cmake)
+
+# With assertions, this file calls a printer that a release of LLVM lacks.
+set_source_files_properties("${PROVENANCE_TREE}/mlir/lib/ExecutionEngine/JitRunner.cpp"
+  DIRECTORY "${PROVENANCE_TREE}/mlir/lib/ExecutionEngine"
+  PROPERTIES COMPILE_DEFINITIONS NDEBUG)
