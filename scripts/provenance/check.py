@@ -28,6 +28,7 @@ EXCLUDED_LIT_TESTS = (
     # They need -debug-only, which the distribution's LLVM library is built without.
     "Conversion/MathToXeVM/native-spirv-builtins.mlir",
     "IR/test-pattern-logging-listener.mlir",
+    "mlir-runner/verify-flags.mlir",
 )
 
 
