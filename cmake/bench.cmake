@@ -4,8 +4,9 @@ include(cmake/PrecompiledHeader.cmake)
 
 add_subdirectory("${PROVENANCE_TREE}/mlir" mlir EXCLUDE_FROM_ALL)
 
-mlir_targets_under(bulk lib/Analysis lib/Dialect lib/Transforms)
-share_precompiled_header(TARGETS ${bulk} EXCEPT TensorOps HEADERS ${MLIR_CORE_HEADERS})
+targets_under(bulk mlir lib/Analysis lib/Dialect lib/Transforms)
+share_precompiled_header(pch mlir
+  GENERATES mlir-headers TARGETS ${bulk} EXCEPT TensorOps HEADERS ${MLIR_CORE_HEADERS})
 
 add_library(driver OBJECT bench/core-opt.cpp)
 llvm_update_compile_flags(driver)

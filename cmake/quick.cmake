@@ -10,28 +10,14 @@ add_subdirectory("${PROVENANCE_TREE}/third-party/unittest" unittest)
 add_subdirectory("${PROVENANCE_TREE}/mlir" mlir)
 
 # The generators and the code that every test runs are worth optimizing.
-mlir_targets_under(core
+targets_under(core mlir
   lib/AsmParser lib/IR lib/Pass lib/Rewrite lib/Support lib/TableGen
   lib/Transforms tools/mlir-tblgen)
 foreach(target IN LISTS core)
   target_compile_options(${target} PRIVATE -O1)
 endforeach()
 
-mlir_targets_under(bulk
-  lib/CAPI lib/Conversion lib/Dialect lib/Target
-  test/lib unittests)
-mlir_targets_under(unsuited unittests/Support unittests/TableGen)
-list(REMOVE_ITEM bulk ${unsuited})
-
-# The exceptions declare names that clash with those of the header.
-share_precompiled_header(
-  TARGETS ${bulk}
-  EXCEPT "TensorOps|TestBytecodeRoundtrip|BytecodeTest|RemarkTest"
-  HEADERS ${MLIR_CORE_HEADERS}
-    Dialect/Affine/IR/AffineOps Dialect/Arith/IR/Arith Dialect/Func/IR/FuncOps
-    Dialect/GPU/IR/GPUDialect Dialect/LLVMIR/LLVMDialect Dialect/Linalg/IR/Linalg
-    Dialect/MemRef/IR/MemRef Dialect/SCF/IR/SCF Dialect/Tensor/IR/Tensor
-    Dialect/Vector/IR/VectorOps)
+share_mlir_dialect_headers()
 
 # The same test suite with lit's spirv-tools feature, for the tools on the PATH.
 file(CONFIGURE OUTPUT spirv-tools/lit.site.cfg.py CONTENT [[
