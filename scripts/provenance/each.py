@@ -1,46 +1,123 @@
-"""Builds and tests the tree as it is after each patch, with git rebase stopping at each."""
+"""Builds and tests the tree as it is after each patch."""
+
+import os
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 
 from .base import BASE
 from .build import TOOLS, build
 from .check import PACKAGES, Selection, run_tests
+from .lint import compile_flags
 from .patches import Patch, read_series
-from .process import Failure, git, say
+from .process import Failure, git, output, say
 from .tree import Tree
 from .workspace import Workspace, install_packages
 
+# The headers that most of MLIR includes, and what their users must link with.
+WIDE_HEADERS = (
+    ":(glob)mlir/include/mlir/Dialect/**",
+    ":(glob)mlir/include/mlir/IR/**",
+    ":(glob)mlir/include/mlir/Interfaces/**",
+    ":(glob)mlir/include/mlir/Transforms/ConstantLocationMode.h",
+    ":(glob)mlir/include/mlir/Transforms/GreedyPatternRewriteDriver.h",
+    ":(glob)mlir/lib/Dialect/**/CMakeLists.txt",
+    ":(glob)mlir/lib/Interfaces/**",
+)
 
-def _check_head(workspace: Workspace) -> None:
+
+@contextmanager
+def _moving_about(tree: Tree) -> Iterator[None]:
+    """Holds a rebase that only leads back. Should this process die, git knows the way."""
+    todo = rf"printf 'break\nreset {git(tree.path, 'rev-parse', 'HEAD').strip()}\n' >"
+    git(tree.path, "-c", f"sequence.editor={todo}", "rebase", "--interactive", "HEAD")
+    _marker(tree).touch()
+    try:
+        yield
+    finally:
+        git(tree.path, "rebase", "--continue")
+
+
+def _marker(tree: Tree) -> Path:
+    return tree.git_dir / "rebase-merge/series-each"
+
+
+def _with_last_headers(tree: Path, commit: str, last: str) -> str:
+    """Returns the commit, or one like it whose wide headers are those of the last."""
+    diff = git(tree, "diff", "--binary", commit, last, "--", *WIDE_HEADERS)
+    if not diff:
+        return commit
+    with tempfile.TemporaryDirectory() as folder:
+        index = Path(folder) / "index"
+        git(tree, "read-tree", commit, index=index)
+        git(tree, "apply", "--cached", stdin=diff, index=index)
+        files = git(tree, "write-tree", index=index).strip()
+    return git(tree, "commit-tree", files, "-p", commit, "-m", "Hold the wide headers").strip()
+
+
+def _compile(workspace: Workspace, flags: dict[Path, list[str]], files: list[Path]) -> None:
+    build(workspace, "quick", ["mlir-headers"])
+
+    def compile_file(file: Path) -> None:
+        output("clang++-22", *flags[file], "-fsyntax-only", file)
+
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        list(pool.map(compile_file, (file for file in files if file.suffix in (".cpp", ".h"))))
+
+
+def _test(workspace: Workspace, files: list[Path]) -> None:
     selection = Selection()
-    files = git(workspace.tree, "diff", "--name-only", "-z", "HEAD~", "HEAD").split("\0")
-    selection.add_touched([workspace.tree / file for file in files if file], workspace)
-    build(workspace, "quick", [*TOOLS, "MLIRUnitTests"] if selection.unit else TOOLS)
+    selection.add_touched(files, workspace)
+    lists = {file.with_name("CMakeLists.txt") for file in files if "unittests" in file.parts}
+    texts = "".join(file.read_text() for file in lists)
+    build(workspace, "quick", [*TOOLS, *re.findall(r"add_mlir_unittest\((\w+)", texts)])
     if any(failed for _, failed in run_tests(selection, workspace)):
         raise Failure("its tests fail.")
 
 
-def check_each(workspace: Workspace, patches: list[Patch]) -> None:
+def check_each(workspace: Workspace, patches: list[Patch], hold_headers: bool = False) -> None:
     install_packages(PACKAGES)
     tree = Tree(workspace.tree)
-    titles = {patch.title for patch in patches}
-    # Git removes the folder when the rebase ends.
-    marker = tree.git_dir / "rebase-merge/series-each"
-    if not marker.exists():
-        tree.require_settled(read_series())
-        # lit wants all of its tools, also those that a test does not use.
-        build(workspace, "quick", ["check-mlir-build-only"])
-        stops = (number for number, patch in enumerate(read_series(), 1) if patch.title in titles)
-        editor = "sed -i " + " ".join(f"-e {number}s/^pick/edit/" for number in stops)
-        git(tree.path, "-c", f"sequence.editor={editor}", "rebase", "--interactive", BASE)
-        marker.touch()
-    while tree.is_rebasing():
-        title = git(tree.path, "log", "-1", "--format=%s").strip()
-        say(f"Checking {title}")
+    if _marker(tree).exists():
+        git(tree.path, "rebase", "--continue")
+    tree.require_settled(read_series())
+    # lit wants all of its tools, also those that a test does not use.
+    build(workspace, "quick", [*TOOLS, "check-mlir-build-only"])
+    compile_touched = partial(_compile, workspace, compile_flags(workspace))
+    passed = workspace.build / "passed-each"
+    passed.mkdir(exist_ok=True)
+    failures = []
+
+    def check(verb: str, step: Callable[[list[Path]], None], patch: Patch, commit: str) -> None:
+        stamp = passed / f"{verb}-{git(tree.path, 'rev-parse', commit + '^{tree}').strip()}"
+        if stamp.exists():
+            return
+        say(f"{verb} {patch.title}")
+        git(tree.path, "checkout", "--quiet", "--detach", commit)
         try:
-            _check_head(workspace)
-            git(tree.path, "rebase", "--continue")
+            step([tree.path / file for file in patch.files if (tree.path / file).exists()])
+            stamp.touch()
         except Failure as failure:
-            raise Failure(
-                f"'{title}': {failure}\nllvm-project/ stays at that commit. Amend it and run "
-                "this command again, or leave with git rebase --abort."
-            ) from None
-    print(f"{len(patches)} patches build and pass their tests")
+            say(str(failure))
+            failures.append(f"{patch.name}: {str(failure).splitlines()[0]}")
+
+    commits = git(tree.path, "rev-list", "--reverse", f"{BASE}..HEAD").split()
+    exact = {patch: commit for patch, commit in zip(read_series(), commits) if patch in patches}
+    tested = {
+        patch: _with_last_headers(tree.path, commit, commits[-1]) if hold_headers else commit
+        for patch, commit in exact.items()
+    }
+    with _moving_about(tree):
+        for patch in patches:
+            if tested[patch] != exact[patch]:
+                check("Compiling", compile_touched, patch, exact[patch])
+        for patch in patches:
+            check("Testing", partial(_test, workspace), patch, tested[patch])
+    if failures:
+        raise Failure("\n".join(["these patches do not stand on their own:", *failures]))
+    held = sum(tested[patch] != exact[patch] for patch in patches)
+    print(f"{len(patches)} patches compile and pass their tests, {held} with headers held")

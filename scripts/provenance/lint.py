@@ -10,6 +10,7 @@ import os
 import re
 import shlex
 import subprocess
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,11 +47,14 @@ def added_lines(tree: Path) -> dict[Path, Lines]:
 
 
 def compile_flags(workspace: Workspace) -> dict[Path, list[str]]:
+    """Returns the flags of each source, and for any other file those of a header."""
     entries = json.loads((workspace.build / "compile_commands.json").read_text())
-    return {
+    flags = {
         Path(entry["file"]): shlex.split(PCH_OR_OUTPUT.sub("", entry["command"]))[1:]
         for entry in entries
     }
+    header_flags = ["-xc++-header", *flags[workspace.tree / "mlir/lib/IR/Operation.cpp"]]
+    return defaultdict(lambda: header_flags, flags)
 
 
 @dataclass(frozen=True)
@@ -93,11 +97,7 @@ def main() -> None:
     workspace = prepare()
     build(workspace, "quick", TOOLS)
     flags = compile_flags(workspace)
-    header_flags = ["-xc++-header", *flags[workspace.tree / "mlir/lib/IR/Operation.cpp"]]
-    jobs = [
-        Job(file, lines, flags.get(file, header_flags))
-        for file, lines in added_lines(workspace.tree).items()
-    ]
+    jobs = [Job(file, lines, flags[file]) for file, lines in added_lines(workspace.tree).items()]
     passed = workspace.build / "passed-clang-tidy"
     passed.mkdir(exist_ok=True)
 

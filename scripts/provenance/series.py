@@ -94,9 +94,11 @@ def _run_apply(args: argparse.Namespace) -> None:
 def _run_check(args: argparse.Namespace) -> None:
     workspace = open_workspace()
     if args.each is not None:
-        patches = _chosen(args.each)
+        patches = [p for p in _chosen(args.each) if not args.each or p.topic in args.each]
         install_packages(PACKAGES)
-        check_each(workspace, [p for p in patches if not args.each or p.topic in args.each])
+        check_each(workspace, patches, args.hold_headers)
+    elif args.hold_headers:
+        raise Failure("--hold-headers goes with --each.")
     else:
         (check_topics if args.topics else check)(Tree(workspace.tree))
 
@@ -143,6 +145,10 @@ def main() -> None:
     modes = command.add_mutually_exclusive_group()
     modes.add_argument("--topics", action="store_true", help="apply each topic with its needs")
     modes.add_argument("--each", nargs="*", metavar="TOPIC", help="build and test at each patch")
+    command.add_argument(
+        "--hold-headers", action="store_true",
+        help="with --each: test with the last patch's wide headers, which spares full rebuilds",
+    )
 
     command = add("rebase", _run_rebase, "move the series to another release")
     command.add_argument("--source", help="a tarball, or a git path or URL with the release's tag")

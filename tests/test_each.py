@@ -1,0 +1,102 @@
+"""scripts/series check --each, on a toy tool that prints what a header and a source say."""
+
+import json
+import subprocess
+
+import pytest
+
+CMAKE = """
+cmake_minimum_required(VERSION 3.25)
+project(toy CXX)
+add_executable(mlir-opt ${PROVENANCE_TREE}/mlir/lib/IR/Operation.cpp)
+target_include_directories(mlir-opt PRIVATE ${PROVENANCE_TREE}/mlir/include)
+foreach(name mlir-translate mlir-headers check-mlir-build-only)
+  add_custom_target(${name})
+endforeach()
+file(CONFIGURE OUTPUT mlir/test/lit.site.cfg.py CONTENT [[
+import lit.formats
+config.name, config.suffixes, config.test_format = "toy", [".test"], lit.formats.ShTest()
+config.test_source_root = "@PROVENANCE_TREE@/mlir/test"
+config.substitutions.append(("%tool", "@CMAKE_BINARY_DIR@/mlir-opt"))
+]] @ONLY)
+"""
+PRESET = {
+    "name": "quick",
+    "generator": "Ninja",
+    "cacheVariables": {"CMAKE_CXX_COMPILER": "clang++-22", "CMAKE_EXPORT_COMPILE_COMMANDS": True},
+}
+HEADER, SOURCE = "include/mlir/IR/Words.h", "lib/IR/Operation.cpp"
+MODES = pytest.mark.parametrize("mode", [[], ["--hold-headers"]])
+
+
+def program(word):
+    return f'#include "mlir/IR/Words.h"\n#include <stdio.h>\nint main() {{ puts({word}); }}\n'
+
+
+def expects(word):
+    return f"RUN: %tool | grep -x {word}\n"
+
+
+def add_patch(toy, title, files):
+    for name, text in files.items():
+        (toy.tree / "mlir" / name).parent.mkdir(parents=True, exist_ok=True)
+        (toy.tree / "mlir" / name).write_text(text)
+    toy.commit("words.txt", title, f"[mlir] {title}")
+    toy.series("export")
+
+
+@pytest.fixture
+def tool(make_toy):
+    toy = make_toy()
+    (toy.root / "CMakeLists.txt").write_text(CMAKE)
+    presets = {"version": 6, "configurePresets": [PRESET]}
+    (toy.root / "CMakePresets.json").write_text(json.dumps(presets))
+    toy.apply()
+    add_patch(toy, "Start", {HEADER: "", SOURCE: program('"one"'), "test/a.test": expects("one")})
+    return toy
+
+
+def assert_back_at_the_end(toy):
+    assert toy.git("branch", "--show-current") == "series\n"
+    assert "is up to date" in toy.series("status")
+
+
+@MODES
+def test_each_patch_is_tested_as_it_stands_and_only_once(tool, mode):
+    add_patch(tool, "Say two", {
+        HEADER: '#define TWO "two"\n', SOURCE: program("TWO"), "test/a.test": expects("two"),
+    })
+    said = tool.series("check", *mode, "--each")
+    assert said.count("Passed: 1") == 2
+    assert f"2 patches compile and pass their tests, {len(mode)} with headers held" in said
+    assert_back_at_the_end(tool)
+    assert "Testing [mlir]" not in tool.series("check", *mode, "--each")
+
+
+@MODES
+def test_patches_that_need_a_later_one_are_all_named(tool, mode):
+    add_patch(tool, "Expect early", {"test/a.test": expects("two")})
+    add_patch(tool, "Use early", {SOURCE: program("TWO")})
+    add_patch(tool, "Define", {HEADER: '#define TWO "two"\n'})
+    for _ in range(2):
+        said = tool.series("check", *mode, "--each", fails=True)
+        named = {line.split(":")[0] for line in said.splitlines() if line.startswith("greeting/")}
+        assert named == {"greeting/expect-early.patch", "greeting/use-early.patch"}
+        assert_back_at_the_end(tool)
+
+
+def test_a_killed_run_loses_nothing_and_goes_on(tool):
+    flag = tool.root / "pid"
+    kill = f"RUN: sh -c 'test ! -e {flag} || kill -9 $(cat {flag})'\n"
+    add_patch(tool, "Kill", {"test/kill.test": kill})
+    add_patch(tool, "Last", {"test/b.test": expects("one")})
+    before = tool.snapshot()
+    command = ["sh", "-c", f"echo $$ > {flag}; exec {tool.root}/scripts/series check --each"]
+    assert subprocess.run(command, env=tool.env, capture_output=True).returncode == -9
+    assert "under way" in tool.series("export", fails=True)
+    assert tool.snapshot() == before
+
+    flag.unlink()
+    said = tool.series("check", "--each")
+    assert "Testing [mlir] Start" not in said and "Testing [mlir] Last" in said
+    assert_back_at_the_end(tool)
