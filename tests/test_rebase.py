@@ -67,6 +67,7 @@ def test_a_tarball_is_pinned_by_its_hash(toy):
     shutil.rmtree(toy.tree)
     toy.apply()
     assert "version = 2.0" in (toy.patches / "base").read_text()
+    assert "# A tarball must have" in (toy.patches / "base").read_text()
 
 
 def test_unexported_work_stops_it(toy):

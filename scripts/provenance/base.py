@@ -10,6 +10,20 @@ from .process import Failure, git, output, run, say
 from .workspace import PATCHES, Workspace, install_packages
 
 BASE = "refs/tags/base"
+PIN = """\
+# The release that the series applies to.
+[base]
+version = {version}
+tag = llvmorg-{version}
+debian-source = llvm-toolchain-{major}/trixie
+
+# A tarball must have one of these SHA-256 hashes.
+[tarballs]
+{tarballs}
+# Every source, git included, must have these git tree ids. Tarballs leave out
+# some of git's own files, so the id of the whole tree differs between sources.
+[trees]
+{trees}"""
 
 
 def _read_pin() -> configparser.ConfigParser:
@@ -88,13 +102,15 @@ def _tree_id(tree: Path, folder: str) -> str:
 
 def write_pin(tree: Path, version: str, tarballs: dict[str, str]) -> None:
     """Makes patches/base describe the base that the tree has."""
-    pin = _read_pin()
-    pin["base"].update(version=version, tag=f"llvmorg-{version}")
-    pin["base"]["debian-source"] = f"llvm-toolchain-{version.split('.')[0]}/trixie"
-    pin["tarballs"] = {re.sub(r"[^\w.+-]", "_", name): found for name, found in tarballs.items()}
-    pin["trees"] = {folder: _tree_id(tree, folder) for folder in pin["trees"]}
-    with (PATCHES / "base").open("w", encoding="utf-8") as file:
-        pin.write(file)
+    hashes = {re.sub(r"[^\w.+-]", "_", name): found for name, found in tarballs.items()}
+    trees = {folder: _tree_id(tree, folder) for folder in _read_pin()["trees"]}
+    text = PIN.format(
+        version=version,
+        major=version.split(".")[0],
+        tarballs="".join(f"{name} = {found}\n" for name, found in hashes.items()),
+        trees="".join(f"{folder} = {found}\n" for folder, found in trees.items()),
+    )
+    (PATCHES / "base").write_text(text, encoding="utf-8")
 
 
 def _verify(pin: configparser.ConfigParser, tree: Path, name: str, step: str) -> None:
