@@ -11,8 +11,9 @@ from .process import exit_after, run
 from .tree import Tree
 from .workspace import ROOT, Workspace, install_packages, open_workspace
 
-PACKAGES = """ccache clang-22 cmake libcurl4-openssl-dev libedit-dev libzstd-dev lld-22 llvm-22-dev
-    llvm-22-tools ninja-build xz-utils zlib1g-dev"""
+TOOLCHAIN = "ccache clang-22 cmake lld-22 ninja-build xz-utils"
+PACKAGES = f"""{TOOLCHAIN} libcurl4-openssl-dev libedit-dev libzstd-dev llvm-22-dev llvm-22-tools
+    zlib1g-dev"""
 TOOLS = ("mlir-opt", "mlir-translate")
 
 
@@ -30,8 +31,8 @@ def apply(workspace: Workspace, source: str | None) -> None:
     Tree(workspace.tree).apply(series)
 
 
-def prepare(source: str | None = None) -> Workspace:
-    install_packages(PACKAGES)
+def prepare(source: str | None = None, packages: str = PACKAGES) -> Workspace:
+    install_packages(packages)
     workspace = open_workspace()
     apply(workspace, source)
     return workspace
@@ -71,7 +72,8 @@ def main() -> None:
     add_source_option(parser)
     args = parser.parse_args()
     targets = ["all"] if args.package else args.targets
-    folder = build(prepare(args.source), args.preset, targets, args.D)
+    workspace = prepare(args.source, TOOLCHAIN if args.preset == "monorepo" else PACKAGES)
+    folder = build(workspace, args.preset, targets, args.D)
     print(f"The tools are in {folder / 'bin'}")
     if args.package:
         print(f"The package is {make_package(folder, args.preset)}")
