@@ -12,9 +12,10 @@ if(NOT EXISTS "${PROVENANCE_TREE}/mlir/CMakeLists.txt")
     "${PROVENANCE_TREE} holds no LLVM source. Run scripts/series apply.")
 endif()
 
-# These settings let ccache hit on objects that use a precompiled header.
+# The depend mode spares ccache a run of the preprocessor on each miss. The
+# sloppiness lets it hit on objects that use a precompiled header.
 find_program(CCACHE ccache REQUIRED)
-set(CMAKE_C_COMPILER_LAUNCHER env
+set(CMAKE_C_COMPILER_LAUNCHER env CCACHE_DEPEND=1
     CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
     "${CCACHE}")
 set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_C_COMPILER_LAUNCHER})
