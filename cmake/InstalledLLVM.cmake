@@ -16,7 +16,18 @@ set(LLVM_EXTERNAL_LIT "${LLVM_TOOLS_BINARY_DIR}/lit" CACHE STRING "Path of lit")
 
 separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
 add_definitions(${llvm_definitions})
-include_directories(${LLVM_INCLUDE_DIRS})
+
+# An installed MLIR shares LLVM's include folder. Targets and TableGen get a
+# folder that has LLVM's headers alone, so no order of paths can show it to them.
+set(llvm_headers "${CMAKE_BINARY_DIR}/llvm-headers")
+file(MAKE_DIRECTORY "${llvm_headers}")
+foreach(name llvm llvm-c)
+  file(CREATE_LINK "${LLVM_MAIN_INCLUDE_DIR}/${name}" "${llvm_headers}/${name}" SYMBOLIC)
+endforeach()
+foreach(variable LLVM_INCLUDE_DIR LLVM_INCLUDE_DIRS LLVM_MAIN_INCLUDE_DIR)
+  set(${variable} "${llvm_headers}")
+endforeach()
+include_directories("${llvm_headers}")
 
 include(GNUInstallDirs)
 include(HandleLLVMOptions)
