@@ -124,15 +124,21 @@ def _verify(pin: configparser.ConfigParser, tree: Path, name: str, step: str) ->
 
 
 def ensure_base(workspace: Workspace, source: str | None) -> None:
-    """Creates the tree if there is none. It gets its name only once it is complete."""
+    """Creates the tree if there is none."""
     pin = _read_pin()
     if workspace.tree.exists():
         step = "Move it away, and run the command again."
         if not (workspace.tree / ".git").exists():
             raise Failure(f"{workspace.tree} is not a git repository. {step}")
         _verify(pin, workspace.tree, f"the base of {workspace.tree}", step)
-        return
+    else:
+        _create_tree(workspace, pin, source)
+    # The user's git must see the same bytes as the scripts' does.
+    git(workspace.tree, "config", "core.autocrlf", "false")
 
+
+def _create_tree(workspace: Workspace, pin: configparser.ConfigParser, source: str | None) -> None:
+    """The tree gets its name only once it is complete."""
     partial = workspace.tree.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
