@@ -1,5 +1,6 @@
 """A copy of the project whose base is a toy repository."""
 
+import copy
 import hashlib
 import os
 import shutil
@@ -33,8 +34,7 @@ class Toy:
         for command in (["init"], ["add", "."], ["commit", "-m", "Toy"], ["tag", "toy-1.0"]):
             self.git(*command, cwd=self.upstream)
 
-        self.root = folder / name
-        self.tree, self.patches = self.root / "llvm-project", self.root / "patches"
+        self.move_to(folder / name)
         shutil.copytree(ROOT / "scripts", self.root / "scripts")
         self.patches.mkdir()
         (self.patches / "series").touch()
@@ -44,6 +44,17 @@ class Toy:
             f"[trees]\nmlir = {self.git('rev-parse', 'HEAD:mlir', cwd=self.upstream)}"
         )
 
+    def move_to(self, root):
+        self.root, self.tree, self.patches = root, root / "llvm-project", root / "patches"
+
+    def copy(self, name, links):
+        """Returns another checkout, with or without the links to the work folder."""
+        other = copy.copy(self)
+        other.move_to(self.root.with_name(name))
+        ignore = None if links else shutil.ignore_patterns("llvm-project")
+        shutil.copytree(self.root, other.root, symlinks=True, ignore=ignore)
+        return other
+
     def git(self, *arguments, cwd=None):
         return subprocess.run(
             ["git", *arguments], cwd=cwd or self.tree, env=self.env,
@@ -51,9 +62,12 @@ class Toy:
         ).stdout
 
     def series(self, *arguments, fails=False):
-        """Runs scripts/series, and returns all that it prints."""
+        return self.script("series", *arguments, fails=fails)
+
+    def script(self, name, *arguments, fails=False):
+        """Runs a script, and returns all that it prints."""
         done = subprocess.run(
-            [self.root / "scripts/series", *arguments], env=self.env, capture_output=True, text=True
+            [self.root / "scripts" / name, *arguments], env=self.env, capture_output=True, text=True
         )
         assert bool(done.returncode) == fails and "Traceback" not in done.stderr, done.stderr
         return done.stdout + done.stderr
@@ -88,3 +102,15 @@ def make_toy(tmp_path):
 @pytest.fixture
 def toy(make_toy):
     return make_toy().add_two_patches()
+
+
+@pytest.fixture
+def fake(tmp_path):
+    """Writes a shell script, by default into a folder that is meant for the PATH."""
+    def write(name, body, folder="fakes"):
+        file = tmp_path / folder / name
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(f"#!/bin/sh\n{body}\n")
+        file.chmod(0o755)
+        return file.parent
+    return write
