@@ -1,6 +1,7 @@
 """Getting the base, and where it is kept."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -65,7 +66,61 @@ def test_apply_resumes_after_it_is_killed(toy, tmp_path, subcommand):
 def test_a_path_with_spaces_gets_a_work_folder_without(make_toy, tmp_path):
     toy = make_toy("my pröject $HOME").add_two_patches()
     assert "in order" in toy.series("check")
-    assert toy.tree.resolve() == tmp_path / "cache/mlir-provenance/llvm-project"
+    assert toy.tree.resolve().match(f"{tmp_path}/cache/mlir-provenance-*/llvm-project")
+
+
+def test_clones_with_spaces_do_not_share_a_tree(make_toy):
+    first = make_toy("clone one").add_two_patches()
+    second = first.copy("clone two", links=False)
+    second.apply()
+    first.commit("mine.txt", "mine\n", "[mlir] Mine")
+    assert "up to date" in second.series("status")
+    assert "not exported" in first.series("status")
+
+
+@pytest.mark.parametrize("folder", ["", "cache/mlir-provenance"])
+def test_clones_that_shared_a_tree_part_and_keep_its_work(make_toy, tmp_path, folder):
+    first = make_toy("clone one")
+    first.env["MLIR_PROVENANCE_WORK"] = folder and str(tmp_path / folder)
+    first.add_two_patches()
+    del first.env["MLIR_PROVENANCE_WORK"]
+    first.commit("mine.txt", "mine\n", "[mlir] Mine")
+    (first.tree / "mlir/new.txt").write_text("edited\n")
+    before = first.tree.resolve()
+    second = first.copy("clone two", links=True)
+    for toy in (second, first, second):
+        assert "not exported" in toy.series("status")
+        assert (toy.read("mine.txt"), toy.read("new.txt")) == ("mine\n", "edited\n")
+    assert first.tree.resolve() == before != second.tree.resolve()
+
+
+def test_a_moved_clone_keeps_its_tree_from_one_in_its_old_place(make_toy):
+    first = make_toy("clone one").add_two_patches()
+    before = first.tree.resolve()
+    moved = first.copy("clone two", links=True)
+    shutil.rmtree(first.root)
+    moved.series("status")
+    fresh = moved.copy("clone one", links=False)
+    fresh.apply()
+    assert moved.tree.resolve() == before != fresh.tree.resolve()
+
+
+def test_a_clone_with_autocrlf_works(toy, tmp_path):
+    toy.commit("dos.txt", "a\r\nb\n", "[mlir] Mix line ends")
+    toy.series("export")
+    for name in (".gitattributes", ".gitignore"):
+        shutil.copy(Path(__file__).parents[1] / name, toy.root)
+    (tmp_path / "config").write_text("[core]\nautocrlf = true\n")
+    toy.env["GIT_CONFIG_GLOBAL"] = str(tmp_path / "config")
+    for command in (["init"], ["add", "."], ["commit", "-m", "All"], ["clone", ".", "../dos"]):
+        toy.git(*command, cwd=toy.root)
+    toy.move_to(tmp_path / "dos")
+
+    toy.apply()
+    toy.git("rebase", "--force-rebase", "base")
+    assert (toy.read("words.txt"), toy.read("dos.txt")) == ("one\n2\nthree\n", "a\r\nb\n")
+    toy.series("export")
+    assert not toy.git("status", "--short", cwd=toy.root)
 
 
 def test_another_clone_reuses_the_work_folder(make_toy, tmp_path):
@@ -75,7 +130,6 @@ def test_another_clone_reuses_the_work_folder(make_toy, tmp_path):
     before = (toy.tree / "mlir/words.txt").stat().st_mtime_ns
 
     toy.tree.unlink()
-    toy.root = toy.root.rename(tmp_path / "clone")
-    toy.tree = toy.root / "llvm-project"
+    toy.move_to(toy.root.rename(tmp_path / "clone"))
     assert "up to date" in toy.series("apply")
     assert (toy.tree / "mlir/words.txt").stat().st_mtime_ns == before
