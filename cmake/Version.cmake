@@ -1,4 +1,4 @@
-# Adds a line to the tools' --version. scripts/build writes the revision.
+# Gives the tools their --version. scripts/build writes the revision.
 file(APPEND "${CMAKE_BINARY_DIR}/revision.inc" "")
 foreach(tool mlir-opt mlir-translate)
   target_sources(${tool} PRIVATE "${CMAKE_CURRENT_LIST_DIR}/Version.cpp")

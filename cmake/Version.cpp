@@ -6,14 +6,25 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/raw_ostream.h"
 
+/// LLVM's own printer describes the build of its library, not that of the tool.
 static void printVersion(llvm::raw_ostream &os) {
-  os << "MLIR Provenance patch series"
+  os << "LLVM version " LLVM_VERSION_STRING "\n";
+#ifdef __OPTIMIZE__
+  os << "  Optimized build";
+#else
+  os << "  DEBUG build";
+#endif
+#ifndef NDEBUG
+  os << " with assertions";
+#endif
+  os << ".\nMLIR Provenance patch series"
 #include "revision.inc"
      << "\n";
 }
 
 [[maybe_unused]] static const bool registered =
-    (llvm::cl::AddExtraVersionPrinter(printVersion), true);
+    (llvm::cl::SetVersionPrinter(printVersion), true);
