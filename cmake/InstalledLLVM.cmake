@@ -29,6 +29,10 @@ foreach(variable LLVM_INCLUDE_DIR LLVM_INCLUDE_DIRS LLVM_MAIN_INCLUDE_DIR)
 endforeach()
 include_directories("${llvm_headers}")
 
+# The preset decides on assertions, whatever LLVM was built with. The checks that change
+# the ABI are fixed in LLVM's installed abi-breaking.h, and do not follow NDEBUG.
+set(LLVM_ENABLE_ASSERTIONS OFF)
+
 include(GNUInstallDirs)
 include(HandleLLVMOptions)
 include(AddLLVM)
