@@ -111,3 +111,23 @@ def test_pr_does_not_move_a_branch(toy):
     there(toy, "branch", "provenance/extra/01-add-an-extra")
     assert "exists and differs" in toy.series("pr", "extra", "--onto", toy.upstream, fails=True)
     assert not titles(toy, branches(toy)[0]) and there(toy, "branch", "--show-current")
+
+
+@pytest.mark.parametrize("signed_off", [False, True])
+def test_a_fork_is_known_to_have_a_patch_however_long_ago(toy, signed_off):
+    toy.series("apply", "--onto", toy.upstream, "spelling")
+    if signed_off:
+        there(toy, "rebase", "--signoff", "toy-1.0")
+    for number in range(6):
+        commit_there(toy, "theirs.txt", f"{number}\n", f"Theirs {number}")
+    assert toy.series("apply", "--onto", toy.upstream).count("already there") == 3
+    assert titles(toy)[-2:] == ["Theirs 5", EXTRA]
+
+
+@pytest.mark.parametrize("reverts, outcome", [(1, "applied"), (2, "already there")])
+def test_a_reverted_patch_is_not_there(toy, reverts, outcome):
+    toy.series("apply", "--onto", toy.upstream, "extra")
+    for _ in range(reverts):
+        there(toy, "revert", "--no-edit", "HEAD")
+    assert toy.series("apply", "--onto", toy.upstream, "extra").startswith(outcome)
+    assert (toy.upstream / "mlir/other.txt").read_text() == "extra\n"

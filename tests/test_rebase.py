@@ -73,3 +73,62 @@ def test_a_tarball_is_pinned_by_its_hash(toy):
 def test_unexported_work_stops_it(toy):
     toy.commit("mine.txt", "mine\n", "[mlir] Mine")
     assert "differ" in toy.series("rebase", "2.0", "--source", toy.tarball, fails=True)
+
+
+def finish_with_git(toy):
+    toy.git("rebase", "--skip")
+
+
+def abort_with_git(toy):
+    toy.git("rebase", "--abort")
+
+
+def resolve(toy):
+    toy.commit("other.txt", "both\n", "[mlir] Change the other")
+
+
+@pytest.mark.parametrize("step", [abort_with_git, finish_with_git, resolve])
+def test_abort_keeps_later_commits_and_edits(moving, step):
+    step(moving)
+    moving.commit("mine.txt", "mine\n", "[mlir] Mine")
+    (moving.tree / "mlir/new.txt").write_text("edited\n")
+    said = moving.series("rebase", "--abort")
+    if step is abort_with_git:
+        assert (moving.read("mine.txt"), moving.read("new.txt")) == ("mine\n", "edited\n")
+    else:
+        tag = re.search(r"kept-\w+", said)[0]
+        assert "[mlir] Mine" in moving.git("log", tag)
+        assert moving.git("show", f"{tag}:mlir/new.txt") == "edited\n"
+        assert moving.git("rev-parse", "HEAD", "base") == moving.before[1]
+
+
+def test_skip_keeps_edits(moving):
+    (moving.tree / "mlir/other.txt").write_text("half done\n")
+    tag = re.search(r"kept-\w+", moving.series("rebase", "--skip"))[0]
+    assert moving.git("show", f"{tag}:mlir/other.txt") == "half done\n"
+
+
+@pytest.mark.parametrize("step", [abort_with_git, finish_with_git])
+@pytest.mark.parametrize("option", ["--abort", "--skip", "--continue"])
+def test_a_rebase_of_the_user_is_left_alone(moving, step, option):
+    step(moving)
+    moving.env["GIT_SEQUENCE_EDITOR"] = "sed -i 1s/pick/edit/"
+    moving.git("rebase", "-i", "HEAD~2")
+    moving.commit("mine.txt", "mine\n", "[mlir] Mine")
+    assert "your own" in moving.series("rebase", option, fails=True)
+    assert moving.read("mine.txt") == "mine\n"
+
+
+@pytest.mark.parametrize("step", [resolve, finish_with_git])
+def test_other_commands_know_of_the_move(moving, step):
+    step(moving)
+    said = moving.series("status")
+    assert "rebase --continue" in said and "series export" not in said
+    for command in (["export"], ["check"], ["rebase", "3.0", "--source", moving.tarball]):
+        assert "rebase --continue" in moving.series(*command, fails=True)
+    assert moving.snapshot() == moving.before[0]
+
+
+def test_status_forgets_a_move_that_git_has_aborted(moving):
+    abort_with_git(moving)
+    assert "up to date" in moving.series("status")

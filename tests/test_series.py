@@ -108,6 +108,7 @@ def test_export_waits_for_the_end_of_a_rebase(toy):
     toy.env["GIT_SEQUENCE_EDITOR"] = "sed -i 1s/pick/edit/"
     toy.git("rebase", "-i", "base")
     assert "under way" in toy.series("export", fails=True)
+    assert "under way" in toy.series("status")
     assert (toy.patches / FILE).exists()
 
 
@@ -138,3 +139,24 @@ def test_check_reads_the_message(toy, title, rest, complaint):
 def test_check_reads_the_list(toy, lines, complaint):
     (toy.patches / "series").write_text("\n".join(lines))
     assert complaint in toy.series("check", fails=True)
+
+
+@pytest.mark.parametrize("todo, expected", [
+    ("2{p;s/.*/exec git commit --allow-empty -m More/}",
+     "H||a|DIGIT||b|FILE|greeting/more.patch|z"),
+    ("1{h;d};2G", "H|||b|FILE|a|DIGIT|z"),
+    ("1d", "H||a||b|FILE|z"),
+    ("2d", "H||a|DIGIT||b|z"),
+    ("1{p;s/.*/exec git commit --amend -m New -m Topic:greeting/}",
+     "H||a|greeting/new.patch||b|FILE|z"),
+])
+def test_export_keeps_comments_with_their_patches(toy, todo, expected):
+    def spelled(lines):
+        words = {"DIGIT": DIGIT, "FILE": FILE} | {word: f"# {word} ü" for word in "Habz"}
+        return "".join(f"{words.get(line, line)}\n" for line in lines.split("|"))
+
+    (toy.patches / "series").write_text(spelled("H||a|DIGIT||b|FILE|z"), newline="\r\n")
+    toy.env["GIT_SEQUENCE_EDITOR"] = f"sed -i '{todo}'"
+    toy.git("rebase", "-i", "base")
+    toy.series("export")
+    assert (toy.patches / "series").read_text() == spelled(expected)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from .base import ensure_base
 from .package import make_package
-from .patches import read_series, revision
-from .process import exit_after, run
+from .patches import read_series
+from .process import Failure, exit_after, run
+from .revision import revision
 from .tree import Tree
 from .workspace import ROOT, Workspace, install_packages, open_workspace
 
@@ -15,6 +16,7 @@ TOOLCHAIN = "ccache clang-22 cmake lld-22 ninja-build xz-utils"
 PACKAGES = f"""{TOOLCHAIN} libcurl4-openssl-dev libedit-dev libzstd-dev llvm-22-dev llvm-22-tools
     zlib1g-dev"""
 TOOLS = ("mlir-opt", "mlir-translate")
+PRESETS = ("quick", "release", "monorepo")
 
 
 def add_source_option(parser: argparse.ArgumentParser) -> None:
@@ -25,14 +27,18 @@ def add_source_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_preset_option(parser: argparse.ArgumentParser, choices: Sequence[str] = PRESETS) -> None:
+    parser.add_argument("--preset", choices=choices, default="quick", help="default: quick")
+
+
 def apply(workspace: Workspace, source: str | None) -> None:
     series = read_series()
     ensure_base(workspace, source)
     Tree(workspace.tree).apply(series)
 
 
-def prepare(source: str | None = None, packages: str = PACKAGES) -> Workspace:
-    install_packages(packages)
+def prepare(source: str | None = None, preset: str = "quick") -> Workspace:
+    install_packages(TOOLCHAIN if preset == "monorepo" else PACKAGES)
     workspace = open_workspace()
     apply(workspace, source)
     return workspace
@@ -46,7 +52,7 @@ def build(
     folder: Path | None = None,
 ) -> Path:
     """Builds the targets, configuring first if need be. Returns the build folder."""
-    folder = folder or (workspace.build if preset == "quick" else workspace.build / preset)
+    folder = folder or workspace.build_of(preset)
     presets = (ROOT / "CMakePresets.json").read_bytes()
     stamp = folder / "configured-presets.json"
     if definitions or not stamp.exists() or stamp.read_bytes() != presets:
@@ -54,17 +60,33 @@ def build(
         run("cmake", "--preset", preset, "-S", workspace.project, "-B", folder, *settings)
         stamp.write_bytes(presets)
     version = folder / "revision.inc"
-    text = f'", revision {revision(read_series())}"\n'
+    text = f'", revision {revision(workspace.tree)}"\n'
     if not version.exists() or version.read_text() != text:
         version.write_text(text)
     run("cmake", "--build", folder, "--target", *targets)
     return folder
 
 
+def build_tools(preset: str) -> Path:
+    """Returns the folder of the preset's mlir-opt and mlir-translate, brought up to date."""
+    return build(prepare(preset=preset), preset, TOOLS) / "bin"
+
+
+def add_tools_options(parser: argparse.ArgumentParser) -> None:
+    add_preset_option(parser)
+    parser.add_argument("--bin", type=tools_folder, help="use the patched tools in this folder")
+
+
+def tools_folder(name: str) -> Path:
+    if not all((Path(name) / tool).is_file() for tool in TOOLS):
+        raise argparse.ArgumentTypeError(f"{name} does not hold {' and '.join(TOOLS)}")
+    return Path(name).resolve()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/build", description=__doc__)
     parser.add_argument("targets", nargs="*", default=TOOLS, help="build these targets instead")
-    parser.add_argument("--preset", choices=("quick", "monorepo"), default="quick")
+    add_preset_option(parser)
     parser.add_argument(
         "-D", action="append", default=[], metavar="NAME=VALUE", help="set a CMake variable"
     )
@@ -72,11 +94,14 @@ def main() -> None:
     add_source_option(parser)
     args = parser.parse_args()
     targets = ["all"] if args.package else args.targets
-    workspace = prepare(args.source, TOOLCHAIN if args.preset == "monorepo" else PACKAGES)
+    workspace = prepare(args.source, args.preset)
+    built = revision(workspace.tree) if args.package else ""
     folder = build(workspace, args.preset, targets, args.D)
     print(f"The tools are in {folder / 'bin'}")
     if args.package:
-        print(f"The package is {make_package(folder, args.preset)}")
+        if revision(workspace.tree) != built:
+            raise Failure("llvm-project/ changed during the build. Run the command again.")
+        print(f"The package is {make_package(folder, args.preset, built)}")
 
 
 if __name__ == "__main__":

@@ -11,11 +11,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
 
-from .build import TOOLS, build, prepare
+from .build import TOOLS, add_preset_option, build, prepare
 from .patches import read_series
-from .process import Argument, Failure, exit_after, output
+from .process import Argument, Failure, exit_after
 from .topics import topics_of
-from .workspace import ROOT, Workspace, install_packages
+from .workspace import ROOT, Workspace, install_packages, installed_tools
 
 PACKAGES = "glslang-tools llvm-22-runtime mlir-22-tools python3-pytest spirv-tools"
 
@@ -94,7 +94,7 @@ def _count(command: list[Argument], report_option: str, env: dict[str, str]) -> 
 
 
 def _run_lit(tests: list[Path], unit: set[str]) -> tuple[int, int]:
-    lit = Path(output("llvm-config-22", "--bindir").strip()) / "lit"
+    lit = installed_tools() / "lit"
     env = {
         "GTEST_FILTER": f"{':'.join(sorted(unit)) or '*'}-{':'.join(EXCLUDED_UNIT_TESTS)}",
         "LIT_FILTER_OUT": "|".join(map(re.escape, EXCLUDED_LIT_TESTS)),
@@ -115,19 +115,20 @@ def _needing_spirv_tools(selection: Selection, workspace: Workspace) -> list[Pat
     )
 
 
-def run_tests(selection: Selection, workspace: Workspace) -> list[tuple[int, int]]:
+def run_tests(selection: Selection, workspace: Workspace, folder: Path) -> list[tuple[int, int]]:
+    """Runs the tests with the given build folder."""
     counts = []
     if selection.lit or selection.unit:
-        suite = workspace.build / "mlir/test"
+        suite = folder / "mlir/test"
         tests = [suite / path for path in sorted(selection.lit)]
         if selection.unit and Path() not in selection.lit:
             tests.append(suite / "Unit")
         counts.append(_run_lit(tests, selection.unit))
     # Upstream's tests cannot have the feature: some fail validation on stock.
     if tests := _needing_spirv_tools(selection, workspace):
-        counts.append(_run_lit([workspace.build / "spirv-tools" / test for test in tests], set()))
+        counts.append(_run_lit([folder / "spirv-tools" / test for test in tests], set()))
     if selection.own:
-        env = {"PROVENANCE_BIN": str(workspace.build / "bin")}
+        env = {"PROVENANCE_BIN": str(folder / "bin")}
         counts.append(_count(["pytest", "-q", *sorted(selection.own)], "--junitxml", env))
     return counts
 
@@ -135,14 +136,16 @@ def run_tests(selection: Selection, workspace: Workspace) -> list[tuple[int, int
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/check", description=__doc__)
     parser.add_argument("names", nargs="*", help="run only these topics, test files or folders")
+    add_preset_option(parser, ("quick", "release"))
     args = parser.parse_args()
 
     install_packages(PACKAGES)
     workspace = prepare()
     selection = select(args.names, workspace)
     needs_all = selection.lit or selection.unit
-    build(workspace, "quick", [*TOOLS, "check-mlir-build-only"] if needs_all else TOOLS)
-    passed, failed = map(sum, zip((0, 0), *run_tests(selection, workspace)))
+    targets = [*TOOLS, "check-mlir-build-only"] if needs_all else TOOLS
+    folder = build(workspace, args.preset, targets)
+    passed, failed = map(sum, zip((0, 0), *run_tests(selection, workspace, folder)))
     print(f"{passed} passed, {failed} failed")
     sys.exit(1 if failed or not passed else 0)
 

@@ -1,12 +1,14 @@
 """Someone's own clone of LLVM, which is worked on with their git settings."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
 
 from .patches import Patch
 from .process import Failure, output
 
 AM = "am --3way --keep --keep-cr --whitespace=nowarn".split()
+REVERTS = "This reverts commit "
 
 
 class Conflict(Failure):
@@ -31,11 +33,27 @@ class Checkout:
     def head(self) -> str:
         return self.git("rev-parse", "HEAD")
 
-    def recent_commits(self, count: int) -> dict[tuple[str, str], str]:
-        """Returns the newest commits, by their title and the rest of their message."""
-        log = self.git("log", "-z", f"-{count}", "--no-show-signature", "--format=%H%n%s%n%b")
-        entries = (entry.split("\n", 2) for entry in log.split("\0") if entry)
-        return {(title, rest.strip()): commit for commit, title, rest in entries}
+    def commits_of(self, patches: list[Patch]) -> dict[Patch, str]:
+        """Returns the commits, however old, that have a patch's message and are not reverted."""
+        titles = [f"--grep={patch.title}" for patch in patches]
+        log = self.git(
+            "log", "-z", "--topo-order", "--no-show-signature", "--format=%H%n%s%n%b",
+            "--fixed-strings", f"--grep={REVERTS}", *titles,
+        )
+        found: dict[Patch, str] = {}
+        reverted: set[str] = set()
+        by_title = defaultdict(list)
+        for patch in patches:
+            by_title[patch.title].append(patch)
+        for commit, title, rest in (entry.split("\n", 2) for entry in log.split("\0") if entry):
+            if commit in reverted:
+                continue
+            reverted.update(re.findall(rf"^{REVERTS}(\w+)", rest, re.MULTILINE))
+            for patch in by_title.get(title, []):
+                # Hooks and cherry-picks add lines to a message.
+                if rest.strip().startswith(patch.message):
+                    found.setdefault(patch, commit)
+        return found
 
     def merged_titles(self) -> set[str]:
         """Returns the titles of merged pull requests, which GitHub ends with their number."""
@@ -56,11 +74,11 @@ class Checkout:
         return self.head() != before
 
 
-def apply_onto(checkout: Checkout, patches: list[Patch], series_length: int) -> None:
+def apply_onto(checkout: Checkout, patches: list[Patch]) -> None:
     # A patch that later ones have changed is no longer recognized by its content.
-    present = checkout.recent_commits(series_length)
+    present = checkout.commits_of(patches)
     merged = checkout.merged_titles()
     for patch in patches:
-        is_known = (patch.title, patch.message) in present or patch.title in merged
+        is_known = patch in present or patch.title in merged
         is_new = not is_known and checkout.commit(patch)
         print(f"{'applied' if is_new else 'already there':14}{patch.name}", flush=True)

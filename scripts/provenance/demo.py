@@ -9,9 +9,9 @@ import textwrap
 from itertools import zip_longest
 from pathlib import Path
 
-from .build import TOOLS, build, prepare
+from .build import add_tools_options, build_tools
 from .process import Failure, exit_after, output
-from .workspace import ROOT, install_packages
+from .workspace import ROOT, install_packages, installed_tools
 
 FOLDER = ROOT / "examples/demo"
 
@@ -62,16 +62,14 @@ def main() -> None:
     demos = read_demos()
     parser = argparse.ArgumentParser(prog="scripts/demo", description=__doc__)
     parser.add_argument("topics", nargs="*", help=", ".join(demos.sections()))
-    parser.add_argument("--bin", type=Path, help="use the patched tools in this folder")
+    add_tools_options(parser)
     args = parser.parse_args()
     if unknown := set(args.topics) - set(demos.sections()):
         parser.error(f"there is no demo of {', '.join(sorted(unknown))}")
-    if args.bin and not all((args.bin / tool).is_file() for tool in TOOLS):
-        parser.error(f"{args.bin} does not hold {' and '.join(TOOLS)}")
 
     install_packages("glslang-tools llvm-22 mlir-22-tools spirv-tools")
-    patched = args.bin.resolve() if args.bin else build(prepare(), "quick", TOOLS) / "bin"
-    stock = Path(output("llvm-config-22", "--bindir").strip())
+    patched = args.bin or build_tools(args.preset)
+    stock = installed_tools()
     topics = args.topics or demos.sections()
     if faults := [fault for topic in topics for fault in show(demos[topic], stock, patched)]:
         raise Failure("\nerror: ".join(faults))

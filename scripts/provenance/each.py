@@ -28,6 +28,7 @@ WIDE_HEADERS = (
     ":(glob)mlir/lib/Dialect/**/CMakeLists.txt",
     ":(glob)mlir/lib/Interfaces/**",
 )
+HOLD = "Hold the wide headers"
 
 
 @contextmanager
@@ -35,15 +36,19 @@ def _moving_about(tree: Tree) -> Iterator[None]:
     """Holds a rebase that only leads back. Should this process die, git knows the way."""
     todo = rf"printf 'break\nreset {git(tree.path, 'rev-parse', 'HEAD').strip()}\n' >"
     git(tree.path, "-c", f"sequence.editor={todo}", "rebase", "--interactive", "HEAD")
-    _marker(tree).touch()
+    tree.each_marker.touch()
     try:
         yield
     finally:
         git(tree.path, "rebase", "--continue")
 
 
-def _marker(tree: Tree) -> Path:
-    return tree.git_dir / "rebase-merge/series-each"
+def _come_back(tree: Tree) -> None:
+    """Ends the rebase of a run that died. The user may have made commits since."""
+    own = ("--not", "--branches", "--tags", "--invert-grep", f"--grep=^{HOLD}$")
+    if git(tree.path, "rev-list", "HEAD", *own):
+        tree.keep_work()
+    git(tree.path, "rebase", "--continue")
 
 
 def _with_last_headers(tree: Path, commit: str, last: str) -> str:
@@ -56,7 +61,7 @@ def _with_last_headers(tree: Path, commit: str, last: str) -> str:
         git(tree, "read-tree", commit, index=index)
         git(tree, "apply", "--cached", stdin=diff, index=index)
         files = git(tree, "write-tree", index=index).strip()
-    return git(tree, "commit-tree", files, "-p", commit, "-m", "Hold the wide headers").strip()
+    return git(tree, "commit-tree", files, "-p", commit, "-m", HOLD).strip()
 
 
 def _compile(workspace: Workspace, flags: dict[Path, list[str]], files: list[Path]) -> None:
@@ -75,15 +80,15 @@ def _test(workspace: Workspace, files: list[Path]) -> None:
     lists = {file.with_name("CMakeLists.txt") for file in files if "unittests" in file.parts}
     texts = "".join(file.read_text() for file in lists)
     build(workspace, "quick", [*TOOLS, *re.findall(r"add_mlir_unittest\((\w+)", texts)])
-    if any(failed for _, failed in run_tests(selection, workspace)):
+    if any(failed for _, failed in run_tests(selection, workspace, workspace.build)):
         raise Failure("its tests fail.")
 
 
 def check_each(workspace: Workspace, patches: list[Patch], hold_headers: bool = False) -> None:
     install_packages(PACKAGES)
     tree = Tree(workspace.tree)
-    if _marker(tree).exists():
-        git(tree.path, "rebase", "--continue")
+    if tree.each_marker.exists():
+        _come_back(tree)
     tree.require_settled(read_series())
     # lit wants all of its tools, also those that a test does not use.
     build(workspace, "quick", [*TOOLS, "check-mlir-build-only"])

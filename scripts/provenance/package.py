@@ -3,12 +3,11 @@
 import tempfile
 from pathlib import Path
 
-from .patches import read_series, revision
 from .process import output, run, say
 
 
-def make_package(folder: Path, preset: str) -> Path:
-    name = f"mlir-provenance-{revision(read_series())}-{preset}"
+def make_package(folder: Path, preset: str, revision: str) -> Path:
+    name = f"mlir-provenance-{revision}-{preset}"
     archive = folder / f"{name}.tar.zst"
     say(f"Packing {archive.name}")
     with tempfile.TemporaryDirectory(dir=folder) as staging:

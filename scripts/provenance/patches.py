@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from .order import read_names, write_names
 from .process import Failure
 from .workspace import PATCHES
 
-SERIES = PATCHES / "series"
 MAX_TITLE = 72
 
 
@@ -47,11 +47,6 @@ class Patch:
         return found[1].strip() if found else None
 
 
-def _listed_names() -> list[str]:
-    lines = (line.strip() for line in SERIES.read_text(encoding="utf-8-sig").splitlines())
-    return [line for line in lines if line and not line.startswith("#")]
-
-
 def _read_patch(name: str) -> Patch:
     if not re.fullmatch(r"[^/.][^/]*/[^/]+\.patch", name):
         raise Failure(f"patches/series lists '{name}'. Write each line as TOPIC/NAME.patch.")
@@ -64,7 +59,7 @@ def _read_patch(name: str) -> Patch:
 
 
 def read_series() -> list[Patch]:
-    names = _listed_names()
+    names = read_names()
     for name, count in Counter(names).items():
         if count > 1:
             raise Failure(f"{name} is listed {count} times. Keep one line in patches/series.")
@@ -78,7 +73,7 @@ def write_series(old: list[Patch], new: list[Patch]) -> None:
         (PATCHES / patch.name).write_bytes(os.fsencode(patch.text))
     names = [patch.name for patch in new]
     if names != [patch.name for patch in old]:
-        SERIES.write_text("".join(f"{name}\n" for name in names), encoding="utf-8")
+        write_names(names)
     for patch in old:
         if patch.name not in names:
             (PATCHES / patch.name).unlink()
@@ -86,10 +81,6 @@ def write_series(old: list[Patch], new: list[Patch]) -> None:
 
 def digest(series: list[Patch]) -> str:
     return hashlib.sha256(os.fsencode("".join(patch.text for patch in series))).hexdigest()
-
-
-def revision(series: list[Patch]) -> str:
-    return digest(series)[:12]
 
 
 def name_patches(texts: list[str], old: list[Patch]) -> list[Patch]:

@@ -48,15 +48,15 @@ def _point_branch(checkout: Checkout, branch: str, commit: str) -> None:
 def make_pull_requests(checkout: Checkout, patches: list[Patch], topic: str, texts: Path) -> None:
     """Stacks one branch for each patch on HEAD, and returns to where HEAD was."""
     start = checkout.git("branch", "--show-current") or checkout.head()
-    present = checkout.recent_commits(len(patches))
+    outgoing = [for_upstream(patch, checkout.identity) for patch in patches]
+    present = checkout.commits_of(outgoing)
     merged = checkout.merged_titles()
     texts.mkdir(parents=True, exist_ok=True)
     checkout.git("checkout", "--quiet", "--detach")
     parent, resolving = None, False
     try:
-        for number, original in enumerate(patches, 1):
-            patch = for_upstream(original, checkout.identity)
-            commit = present.get((patch.title, patch.message))
+        for number, (original, patch) in enumerate(zip(patches, outgoing), 1):
+            commit = present.get(patch)
             if patch.title in merged:
                 outcome = UPSTREAM_HAS_IT
             elif (original.trailer("Upstream-Status") or "").startswith("Superseded"):

@@ -10,16 +10,15 @@ from pathlib import Path
 from .base import BASE, import_release, write_pin
 from .patches import read_series
 from .process import Failure, git, say
-from .tree import Tree
+from .tree import NEW_BASE, Tree
 
-NEW_BASE = "refs/series/new-base"
 BEFORE = "refs/tags/before-rebase"
 
 
 class Rebase:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self._record = tree.git_dir / "series-rebase.json"
+        self._record = tree.move_record
 
     def _git(self, *arguments: str) -> str:
         return git(self.tree.path, "-c", "core.editor=true", *arguments).strip()
@@ -41,24 +40,43 @@ class Rebase:
         if not self._record.exists():
             raise Failure("no move to another base is under way. Start one with a source.")
 
+    def _is_stopped(self) -> bool:
+        """Whether the rebase that is under way is the move itself. Any other is the user's."""
+        onto = self.tree.git_dir / "rebase-merge/onto"
+        head = self.tree.git_dir / "rebase-merge/orig-head"
+        if onto.exists() and onto.read_text().strip() == self._git("rev-parse", NEW_BASE):
+            if head.read_text().strip() == self._git("rev-parse", BEFORE):
+                return True
+        if self.tree.is_rebasing():
+            raise Failure("your own git rebase or git am is under way. Finish or abort it.")
+        return False
+
     def go_on(self, skip: bool) -> None:
         self._require_start()
-        if not self.tree.is_rebasing():
+        if not self._is_stopped():
             # The user has finished or aborted it with git itself.
-            if self._git("rev-list", "--max-parents=0", "HEAD") != self._git("rev-parse", NEW_BASE):
+            if not self.tree.is_moving():
                 self._record.unlink()
                 raise Failure("git rebase was aborted in llvm-project/. Start again.")
             self._finish()
-        elif not skip and self._git("diff", "--name-only"):
+        elif skip:
+            self.tree.keep_work()
+            self._step("--skip")
+        elif self._git("diff", "--name-only"):
             raise Failure("llvm-project/ has changes that are not staged. Run git add there.")
         else:
-            self._step("--skip" if skip else "--continue")
+            self._step("--continue")
 
     def abort(self) -> None:
         self._require_start()
-        if self.tree.is_rebasing():
+        if self._is_stopped():
+            self.tree.keep_work()
             self._git("rebase", "--abort")
-        self._git("reset", "--keep", BEFORE)
+        elif self.tree.is_moving():
+            if self._git("rev-parse", BASE) == self._git("rev-parse", NEW_BASE):
+                raise Failure("the base has changed already. Run scripts/series rebase --continue.")
+            self.tree.keep_work()
+            self._git("reset", "--keep", BEFORE)
         self._record.unlink()
         print("The series is back on its base.")
 

@@ -8,10 +8,11 @@ from pathlib import Path
 from .build import PACKAGES, add_source_option, apply
 from .checkout import Checkout, apply_onto
 from .each import check_each
-from .patches import Patch, broken_rules, read_series, revision
+from .patches import Patch, broken_rules, read_series
 from .process import Failure, exit_after
 from .pull_requests import make_pull_requests
 from .rebase import Rebase
+from .revision import revision
 from .topics import topics_of, with_needs
 from .tree import Tree
 from .workspace import install_packages, open_workspace
@@ -20,6 +21,7 @@ Parser = argparse.ArgumentParser
 
 
 def export(tree: Tree) -> None:
+    tree.require_idle()
     print(f"{len(tree.export(read_series()))} patches exported")
     if tree.uncommitted():
         print("llvm-project/ also has uncommitted changes, which are in no patch.")
@@ -27,7 +29,10 @@ def export(tree: Tree) -> None:
 
 def status(tree: Tree) -> None:
     series = read_series()
-    print(f"{len(series)} patches in patches/series, revision {revision(series)}")
+    print(f"{len(series)} patches in patches/series; the tree has revision {revision(tree.path)}")
+    if unfinished := tree.unfinished():
+        print(f"Unfinished: {unfinished}")
+        return
     notes = []
     if tree.has_unapplied_patches(series):
         notes.append("patches/ has changes that are not applied: run scripts/series apply.")
@@ -57,6 +62,7 @@ def _mismatches(tree: Tree, series: list[Patch]) -> Iterator[str]:
 
 
 def check(tree: Tree) -> None:
+    tree.require_idle()
     series = read_series()
     if faults := [*broken_rules(series), *_mismatches(tree, series)]:
         raise Failure("\nerror: ".join(faults))
@@ -82,7 +88,7 @@ def _chosen(topics: list[str]) -> list[Patch]:
 
 def _run_apply(args: argparse.Namespace) -> None:
     if args.onto:
-        apply_onto(Checkout(args.onto), _chosen(args.topics), len(read_series()))
+        apply_onto(Checkout(args.onto), _chosen(args.topics))
     elif args.topics:
         raise Failure("llvm-project/ always has all topics. To choose some, use --onto CHECKOUT.")
     else:

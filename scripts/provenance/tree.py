@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import tempfile
 from bisect import bisect_left
 from dataclasses import asdict, dataclass
@@ -13,6 +14,7 @@ from .patches import Patch, digest, name_patches, write_series
 from .process import Failure, git, say
 
 FORMAT = "-k --no-stat --no-signature --zero-commit --full-index --always --patience".split()
+NEW_BASE = "refs/series/new-base"
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Tree:
         self.path = path
         self.git_dir = Path(git(path, "rev-parse", "--absolute-git-dir").rstrip("\n"))
         self._record = self.git_dir / "series.json"
+        self.move_record = self.git_dir / "series-rebase.json"
+        self.each_marker = self.git_dir / "rebase-merge/series-each"
 
     def _resolve(self, revision: str) -> str:
         return git(self.path, "rev-parse", revision).strip()
@@ -47,13 +51,50 @@ class Tree:
     def is_rebasing(self) -> bool:
         return any((self.git_dir / name).exists() for name in ("rebase-apply", "rebase-merge"))
 
-    def _require_no_rebase(self) -> None:
+    def is_moving(self) -> bool:
+        """Whether a move to another release has begun, and is neither finished nor undone."""
+        if not self.move_record.exists():
+            return False
+        return git(self.path, "rev-list", "--max-parents=0", "HEAD").split() == [
+            self._resolve(NEW_BASE)
+        ]
+
+    def unfinished(self) -> str | None:
+        """Says what is under way in the tree, and how to end it."""
+        if self.is_moving():
+            return (
+                "a move to another release is under way in llvm-project/. "
+                "Run scripts/series rebase --continue, or --abort."
+            )
+        if self.each_marker.exists():
+            return (
+                "scripts/series check --each is under way in llvm-project/. "
+                "Run it again, or run git rebase --continue there."
+            )
         if self.is_rebasing():
-            raise Failure("git rebase or git am is under way in llvm-project/. Finish or abort it.")
+            return "git rebase or git am is under way in llvm-project/. Finish or abort it."
+        return None
+
+    def require_idle(self) -> None:
+        if unfinished := self.unfinished():
+            raise Failure(unfinished)
+
+    def keep_work(self) -> None:
+        """Tags the commits and the uncommitted edits, before a step that would drop them."""
+        with tempfile.TemporaryDirectory() as folder:
+            index = Path(shutil.copy2(self.git_dir / "index", folder))
+            git(self.path, "add", "--update", index=index)
+            files = git(self.path, "write-tree", index=index).strip()
+        commit = self._resolve("HEAD")
+        if files != self._resolve("HEAD^{tree}"):
+            commit = git(self.path, "commit-tree", files, "-p", commit, "-m", "Edits").strip()
+        tag = f"kept-{commit[:12]}"
+        git(self.path, "update-ref", f"refs/tags/{tag}", commit)
+        say(f"The tag {tag} keeps what llvm-project/ held.")
 
     def require_settled(self, series: list[Patch]) -> None:
         """Requires that the tree holds the patches and nothing else."""
-        self._require_no_rebase()
+        self.require_idle()
         if self.uncommitted() or self.format_commits() != [patch.text for patch in series]:
             raise Failure("llvm-project/ and patches/ differ. scripts/series status says how.")
 
@@ -129,7 +170,7 @@ class Tree:
         """Moves to the patches, touching only files that differ, so that little is rebuilt."""
         if not self.has_unapplied_patches(series):
             return
-        self._require_no_rebase()
+        self.require_idle()
         if self.format_commits() != [patch.text for patch in series]:
             say(f"Applying {len(series)} patches")
             self._move_to(self.commit_aside(series))
@@ -152,7 +193,6 @@ class Tree:
         git(self.path, "reset", "--quiet", "--keep", commit)
 
     def export(self, series: list[Patch]) -> list[Patch]:
-        self._require_no_rebase()
         exported = name_patches(self.format_commits(), series)
         if self.has_unapplied_patches(series) and digest(exported) != digest(series):
             raise Failure(
