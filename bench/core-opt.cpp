@@ -14,10 +14,17 @@
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
 
+#ifdef WITH_CONVERSION
+#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#endif
+
 using namespace mlir;
 
 int main(int argc, char **argv) {
   registerTransformsPasses();
+#ifdef WITH_CONVERSION
+  registerPass([] { return createArithToLLVMConversionPass(); });
+#endif
   DialectRegistry registry;
   registry.insert<arith::ArithDialect, cf::ControlFlowDialect,
                   func::FuncDialect, memref::MemRefDialect, scf::SCFDialect>();

@@ -1,29 +1,36 @@
-# The benchmark driver, with one optimization level throughout and no assertions.
+# The benchmark drivers, with one optimization level throughout and no assertions.
 include(cmake/InstalledLLVM.cmake)
 include(cmake/PrecompiledHeader.cmake)
 
 add_subdirectory("${PROVENANCE_TREE}/mlir" mlir EXCLUDE_FROM_ALL)
 
-targets_under(bulk mlir lib/Analysis lib/Dialect lib/Transforms)
+targets_under(bulk mlir lib/Analysis lib/Conversion lib/Dialect lib/Transforms)
 share_precompiled_header(pch mlir
   GENERATES mlir-headers TARGETS ${bulk} EXCEPT TensorOps HEADERS ${MLIR_CORE_HEADERS})
 
-add_library(driver OBJECT bench/core-opt.cpp)
-llvm_update_compile_flags(driver)
-target_include_directories(driver PRIVATE
-  "${PROVENANCE_TREE}/mlir/include" "${CMAKE_BINARY_DIR}/mlir/include")
-target_link_libraries(driver PUBLIC
-  MLIRArithDialect MLIRControlFlowDialect MLIRFuncDialect MLIRMemRefDialect
-  MLIROptLib MLIRSCFDialect MLIRTransforms)
+function(add_driver name)
+  add_library(${name}-main OBJECT bench/core-opt.cpp)
+  llvm_update_compile_flags(${name}-main)
+  target_include_directories(${name}-main PRIVATE
+    "${PROVENANCE_TREE}/mlir/include" "${CMAKE_BINARY_DIR}/mlir/include")
+  target_link_libraries(${name}-main PUBLIC
+    MLIRArithDialect MLIRControlFlowDialect MLIRFuncDialect MLIRMemRefDialect
+    MLIROptLib MLIRSCFDialect MLIRTransforms ${ARGN})
 
-add_executable(core-opt)
-target_link_libraries(core-opt PRIVATE driver)
+  add_executable(${name})
+  target_link_libraries(${name} PRIVATE ${name}-main)
 
-# MLIR hashes the addresses of static data, so a count of instructions depends on
-# where the linker put them. These copies differ only in that.
-foreach(seed RANGE 1 7)
-  add_executable(layout-${seed})
-  target_link_libraries(layout-${seed} PRIVATE driver)
-  target_link_options(layout-${seed} PRIVATE "LINKER:--shuffle-sections=*=${seed}")
-  add_dependencies(core-opt layout-${seed})
-endforeach()
+  # MLIR hashes the addresses of static data, so a count of instructions depends on
+  # where the linker put them. These copies differ only in that.
+  foreach(seed RANGE 1 7)
+    add_executable(${name}-layout-${seed})
+    target_link_libraries(${name}-layout-${seed} PRIVATE ${name}-main)
+    target_link_options(${name}-layout-${seed} PRIVATE "LINKER:--shuffle-sections=*=${seed}")
+  endforeach()
+endfunction()
+
+add_driver(core-opt)
+
+# A driver of its own, since the conversion needs many more libraries.
+add_driver(convert-opt MLIRArithToLLVM)
+target_compile_definitions(convert-opt-main PRIVATE WITH_CONVERSION)

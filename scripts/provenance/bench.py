@@ -1,4 +1,4 @@
-"""Builds a small driver from stock and from the series, and compares the two."""
+"""Builds what the topics need, from stock and from the series, and compares the two."""
 
 import argparse
 import os
@@ -7,24 +7,27 @@ import shutil
 import statistics
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import shapes
+from . import real_c, shapes
 from .base import BASE
 from .build import build, prepare
 from .process import Failure, exit_after, git, output, run
-from .workspace import Workspace, install_packages
+from .workspace import Workspace, install_packages, installed_tools
 
-COMMON = ("-mlir-disable-threading", "-verify-each=false", "-o", os.devnull)
+COMMON = ("-mlir-disable-threading", "-verify-each=false")
+WHOLE = "whole process"
+LAYOUTS = 7  # As many as cmake/bench.cmake links.
 
 
 @dataclass(frozen=True)
 class Side:
-    """One driver with its flags, and the row of its timing report that counts."""
+    """One build with its flags, and the row of its timing report that counts."""
 
-    driver: str
+    build: str  # The drivers of "stock" or "patched", or the tools of "Debian" or "release".
     flags: tuple[str, ...]
     row: str
 
@@ -36,12 +39,30 @@ class Benchmark:
     baseline: Side
     subject: Side
     count_instructions: bool = False
+    driver: str = "core-opt"
+
+    @property
+    def programs(self) -> list[str]:
+        if self.count_instructions:
+            return [f"{self.driver}-layout-{seed}" for seed in range(1, LAYOUTS + 1)]
+        return [self.driver]
 
 
 def _same_pass(topic: str, shape: Callable[[int], str], flag: str, row: str) -> Benchmark:
     return Benchmark(topic, shape, Side("stock", (flag,), row), Side("patched", (flag,), row))
 
 
+def _instructions(flag: str, driver: str) -> Benchmark:
+    stock, patched = (Side(name, (flag,), "Total") for name in ("stock", "patched"))
+    return Benchmark("mergeable-attrs", shapes.mixed, stock, patched, True, driver)
+
+
+def _whole_process(shape: Callable[[int], str], *flags: str) -> Benchmark:
+    debian, release = (Side(name, flags, WHOLE) for name in ("Debian", "release"))
+    return Benchmark("release", shape, debian, release, driver="mlir-opt")
+
+
+LOWER = ("-convert-scf-to-cf", "-convert-to-llvm", "-reconcile-unrealized-casts")
 SORT = ("-sort-commutative-operands",)
 STOCK_TOTAL = Side("stock", (), "Total")
 BENCHMARKS = [
@@ -65,6 +86,11 @@ BENCHMARKS = [
         "retain-names", shapes.mixed, STOCK_TOTAL,
         Side("patched", ("-retain-identifier-names",), "Total"),
     ),
+    _instructions("-canonicalize", "core-opt"),
+    _instructions("-convert-arith-to-llvm", "convert-opt"),
+    _whole_process(shapes.stb, "-canonicalize"),
+    _whole_process(shapes.stb, "-cse"),
+    _whole_process(shapes.small_functions, *LOWER),
 ]
 
 
@@ -80,28 +106,46 @@ def _unpack_stock(workspace: Workspace, source: Path) -> None:
     partial.rename(source)
 
 
-def build_drivers(workspace: Workspace) -> Path:
+def _build_programs(workspace: Workspace, name: str, programs: list[str]) -> Path:
+    """Returns the folder that has the programs of the named build."""
+    if name == "Debian":
+        return installed_tools()
+    if name == "release":
+        return build(workspace, "release", programs) / "bin"
     folder = workspace.build / "bench"
-    _unpack_stock(workspace, folder / "stock-source")
-    # The series changes only what is generated for SPIR-V, so both drivers borrow one generator.
-    tblgen = build(workspace, "quick", ["mlir-tblgen"]) / "bin/mlir-tblgen"
-    if not (folder / tblgen.name).exists():
-        shutil.copy(tblgen, folder)
-    for name, tree in (("stock", folder / "stock-source"), ("patched", workspace.tree)):
-        settings = [f"PROVENANCE_TREE={tree}", f"MLIR_TABLEGEN={folder / tblgen.name}"]
-        build(workspace, "bench", ["core-opt"], settings, folder / name)
-    return folder
+    # Borrowing a generator spares building an optimized one.
+    if name == "stock":
+        tree, generators = folder / "stock-source", installed_tools()
+        _unpack_stock(workspace, tree)
+    else:
+        tree, generators = workspace.tree, build(workspace, "quick", ["mlir-tblgen"]) / "bin"
+    settings = [f"PROVENANCE_TREE={tree}", f"MLIR_TABLEGEN={generators / 'mlir-tblgen'}"]
+    return build(workspace, "bench", programs, settings, folder / name) / "bin"
 
 
-def _command(folder: Path, side: Side, file: Path, program: str = "core-opt") -> list[str]:
-    return [str(folder / side.driver / "bin" / program), str(file), *side.flags, *COMMON]
+def needed_programs(benchmarks: list[Benchmark]) -> dict[str, set[str]]:
+    needed: dict[str, set[str]] = {}
+    for benchmark in benchmarks:
+        for side in (benchmark.baseline, benchmark.subject):
+            needed.setdefault(side.build, set()).update(benchmark.programs)
+    return needed
+
+
+def _command(folders: dict[str, Path], side: Side, file: Path, program: str) -> list[str]:
+    # A whole process runs as people run it, with threads and the verifier.
+    flags = side.flags if side.row == WHOLE else side.flags + COMMON
+    return [str(folders[side.build] / program), str(file), *flags, "-o", os.devnull]
 
 
 def measure_time(command: list[str], row: str) -> tuple[float, float]:
     """Returns the milliseconds of one row of the timing report, and the peak memory in MiB."""
     with tempfile.NamedTemporaryFile("r") as peak:
-        timed = ["time", "--format=%M", f"--output={peak.name}", *command, "-mlir-timing"]
-        report = subprocess.run(timed, capture_output=True, text=True).stderr
+        timed = ["time", "--format=%M", f"--output={peak.name}", *command]
+        if row == WHOLE:
+            start = time.perf_counter()
+            output(*timed)
+            return (time.perf_counter() - start) * 1000, int(peak.read()) / 1024
+        report = subprocess.run([*timed, "-mlir-timing"], capture_output=True, text=True).stderr
         found = re.search(rf"([\d.]+) \([ \d.]+%\)\s+{row}$", report, re.MULTILINE)
         if not found:
             raise Failure(f"{' '.join(command)} reported no time for {row}:\n{report}")
@@ -116,14 +160,14 @@ def count_instructions(command: list[str]) -> float:
         return int(counts.read().rpartition("summary:")[2]) / 1e6
 
 
-def compare(benchmark: Benchmark, folder: Path, file: Path, runs: int) -> list[str]:
+def compare(benchmark: Benchmark, folders: dict[str, Path], file: Path, runs: int) -> list[str]:
     """Returns the cells for the baseline, the subject, their ratio, and their peak memory."""
     sides = (benchmark.baseline, benchmark.subject)
     if benchmark.count_instructions:
-        layouts = [program.name for program in (folder / "stock/bin").glob("layout-*")]
         old, new = (
             statistics.median(
-                count_instructions(_command(folder, side, file, layout)) for layout in layouts
+                count_instructions(_command(folders, side, file, layout))
+                for layout in benchmark.programs
             )
             for side in sides
         )
@@ -131,7 +175,7 @@ def compare(benchmark: Benchmark, folder: Path, file: Path, runs: int) -> list[s
 
     # Alternating the two sides lets both see the same drift of the machine.
     pairs = [
-        [measure_time(_command(folder, side, file), side.row) for side in sides]
+        [measure_time(_command(folders, side, file, benchmark.driver), side.row) for side in sides]
         for _ in range(runs)
     ]
     ratio = statistics.median(new[0] / old[0] for old, new in pairs)
@@ -144,7 +188,7 @@ def compare(benchmark: Benchmark, folder: Path, file: Path, runs: int) -> list[s
 
 
 def _describe(side: Side) -> str:
-    return " ".join([side.driver, *(side.flags if side.row == "Total" else ()), side.row])
+    return " ".join([side.build, *(side.flags if side.row in ("Total", WHOLE) else ()), side.row])
 
 
 def main() -> None:
@@ -159,21 +203,28 @@ def main() -> None:
     if args.runs < 1 or args.size < 1000:
         parser.error("--runs must be at least 1, and --size at least 1000")
 
-    install_packages("time valgrind")
-    folder = build_drivers(prepare())
+    chosen = [benchmark for benchmark in BENCHMARKS if benchmark.topic in args.topics]
+    install_packages("mlir-22-tools time valgrind")
+    if any(benchmark.shape is shapes.stb for benchmark in chosen):
+        install_packages(real_c.PACKAGES)
+    workspace = prepare()
+    folders = {
+        name: _build_programs(workspace, name, sorted(programs))
+        for name, programs in needed_programs(chosen).items()
+    }
+    file = workspace.build / "bench/input.mlir"
+    file.parent.mkdir(exist_ok=True)
     print("| Input | Baseline | Subject | Ratio | Peak MiB |\n|---|---|---|---|---|")
-    for benchmark in BENCHMARKS:
-        if benchmark.topic in args.topics:
-            file = folder / "input.mlir"
-            # Counting is slow, and exact on a smaller input too.
-            size = args.size // 5 if benchmark.count_instructions else args.size
-            file.write_text(benchmark.shape(size))
-            old, new, ratio, memory = compare(benchmark, folder, file, args.runs)
-            print(
-                f"| {benchmark.shape.__name__} | {_describe(benchmark.baseline)}: {old} "
-                f"| {_describe(benchmark.subject)}: {new} | {ratio} | {memory} |",
-                flush=True,
-            )
+    for benchmark in chosen:
+        # Counting is slow, and exact on a smaller input too.
+        size = args.size // 5 if benchmark.count_instructions else args.size
+        file.write_text(benchmark.shape(size))
+        old, new, ratio, memory = compare(benchmark, folders, file, args.runs)
+        print(
+            f"| {benchmark.shape.__name__} | {_describe(benchmark.baseline)}: {old} "
+            f"| {_describe(benchmark.subject)}: {new} | {ratio} | {memory} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 import random
 from collections.abc import Iterable, Iterator
 
+from . import real_c
+
 ARGUMENTS = "%buffer: memref<?xi32>, %index: index, %x: i32, %y: i32, %flag: i1"
 
 
@@ -101,3 +103,8 @@ def random_links(size: int) -> str:
     length, rng = size // 2, random.Random(0)
     sums = _sums((f"%p{i}", f"%p{rng.randrange(length)}") for i in range(length))
     return _function([*_chain("p", length, "subi"), *sums])
+
+
+def stb(_size: int) -> str:
+    """Real C, which has the size that it has."""
+    return real_c.import_c(real_c.source_of(*real_c.LIBRARIES))
