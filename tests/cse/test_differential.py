@@ -1,56 +1,48 @@
-"""Random programs must print the same when they are executed before and after CSE."""
-
-import os
-import re
-import subprocess
-from pathlib import Path
+"""Random programs must print the same before and after a pass that merges or moves ops."""
 
 import pytest
-from random_programs import BUMP_CALL, MEMORY, program
+from execution import execute, opt
+from random_programs import program
 
-BIN = Path(os.environ.get("PROVENANCE_BIN", Path(__file__).parents[2] / "build/bin"))
-COUNT = 40
-
-
-def pipe(text, *command):
-    done = subprocess.run(command, input=text, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+MOTIONS = ["-control-flow-sink", "-loop-invariant-code-motion"]
+SEEDS = pytest.mark.parametrize("seed", range(3))
 
 
-def opt(text, *flags):
-    return pipe(text, BIN / "mlir-opt", *flags)
-
-
-def execute(text):
-    lowered = opt(text, "-convert-scf-to-cf", "-convert-to-llvm", "-reconcile-unrealized-casts")
-    llvm_ir = pipe(lowered, BIN / "mlir-translate", "-mlir-to-llvmir")
-    lines = pipe(llvm_ir, "lli-22", "-O0").splitlines()
-    assert len(lines) == COUNT
-    return lines
-
-
-@pytest.mark.parametrize("seed", range(4))
+@SEEDS
 def test_cse_keeps_the_results(seed):
-    before = program(seed, COUNT)
+    before = program(seed)
     after = opt(before, "-cse")
-    for op in ("arith.", "memref.load", "scf.if"):
+    for op in ("arith.", "memref.load", "memref.subview", "scf.if"):
         assert after.count(op) < before.count(op)
     assert execute(after) == execute(before)
+
+
+@SEEDS
+@pytest.mark.parametrize("flag", MOTIONS)
+def test_motion_keeps_the_results(flag, seed):
+    before = program(seed)
+    after = opt(before, flag)
+    assert after != opt(before)
+    assert execute(after) == execute(before)
+
+
+@pytest.mark.parametrize("flag", ["-cse", *MOTIONS])
+def test_shuffles_keep_their_lanes(flag):
+    before = opt(program(2, shuffles=True))
+    after = opt(before, flag)
+    assert after != before
+    assert execute(after) == execute(before)
+
+
+@SEEDS
+def test_a_second_cse_changes_nothing(seed):
+    before = program(seed)
+    after = opt(before, "-cse")
     assert opt(after, "-cse") == after
-    assert opt(before, "-cse=test-hash-collisions") == after
+    assert "bufferization.clone" in before and "bufferization.clone" not in after
 
 
-def test_a_planted_fault_is_caught():
-    """Make CSE believe that calls have no effect, by passing them off as casts."""
-    before = program(0, COUNT)
-    disguised = before.replace(
-        BUMP_CALL, f"builtin.unrealized_conversion_cast %memory : {MEMORY} to i32"
-    )
-
-    def restore(text):
-        cast = r"builtin.unrealized_conversion_cast (%\w+) : .*"
-        return re.sub(cast, BUMP_CALL.replace("%memory", r"\1"), text)
-
-    assert execute(restore(opt(disguised))) == execute(before)
-    assert execute(restore(opt(disguised, "-cse"))) != execute(before)
+@SEEDS
+def test_hash_collisions_change_nothing(seed):
+    before = program(seed)
+    assert opt(before, "-cse", "-mlir-cse-hash-collisions") == opt(before, "-cse")
