@@ -26,6 +26,12 @@ def test_motion_keeps_the_results(flag, seed):
     assert execute(after) == execute(before)
 
 
+def test_sinking_a_later_op_of_a_graph():
+    """With this seed, the op that follows an scf.if in a graph region is sunk into it."""
+    before = program(14)
+    assert execute(opt(before, "-control-flow-sink")) == execute(before)
+
+
 @pytest.mark.parametrize("flag", ["-cse", *MOTIONS])
 def test_shuffles_keep_their_lanes(flag):
     before = opt(program(2, shuffles=True))
