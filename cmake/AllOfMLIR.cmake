@@ -8,6 +8,13 @@ set(LLVM_LIT_TOOLS_DIR "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 add_subdirectory("${PROVENANCE_TREE}/third-party/unittest" unittest)
 add_subdirectory("${PROVENANCE_TREE}/mlir" mlir)
 
+# GoogleTest names LLVM's own include folder, which may hold an installed MLIR.
+foreach(property INCLUDE_DIRECTORIES INTERFACE_INCLUDE_DIRECTORIES)
+  get_target_property(folders llvm_gtest ${property})
+  list(REMOVE_ITEM folders "$<BUILD_INTERFACE:${LLVM_BINARY_DIR}/include>")
+  set_target_properties(llvm_gtest PROPERTIES ${property} "${folders}")
+endforeach()
+
 share_mlir_dialect_headers()
 
 # The same test suite with lit's spirv-tools feature, for the tools on the PATH.

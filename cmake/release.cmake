@@ -5,10 +5,3 @@ include(cmake/InstalledLLVM.cmake)
 add_compile_options(-w)
 
 include(cmake/AllOfMLIR.cmake)
-
-# GoogleTest names LLVM's own include folder, which may hold an installed MLIR.
-foreach(property INCLUDE_DIRECTORIES INTERFACE_INCLUDE_DIRECTORIES)
-  get_target_property(folders llvm_gtest ${property})
-  list(REMOVE_ITEM folders "$<BUILD_INTERFACE:${LLVM_BINARY_DIR}/include>")
-  set_target_properties(llvm_gtest PROPERTIES ${property} "${folders}")
-endforeach()
