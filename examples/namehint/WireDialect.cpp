@@ -8,42 +8,34 @@
 
 #include "WireDialect.h"
 
-#include "mlir/IR/OperationEquivalenceInterface.h"
-#include "mlir/Interfaces/CSEInterfaces.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/Hints.h"
+#include "mlir/IR/PatternMatch.h"
 
 using namespace mlir;
 
 MLIR_DEFINE_EXPLICIT_TYPE_ID(WireDialect)
 
-static constexpr StringLiteral hintName = "wire.name";
-
-namespace {
-struct WireEquivalenceInterface : DialectOperationEquivalenceInterface {
-  using DialectOperationEquivalenceInterface::
-      DialectOperationEquivalenceInterface;
-
-  bool isNonEssentialAttribute(NamedAttribute attr) const final {
-    return attr.getName() == hintName;
-  }
-};
-
-/// Of two names, the longer one survives.
-struct WireCSEInterface : DialectCSEInterface {
-  using DialectCSEInterface::DialectCSEInterface;
-
-  DictionaryAttr
-  combineDiscardableAttributes(DictionaryAttr opAttr,
-                               DictionaryAttr existingOpAttr) const final {
-    auto length = [](DictionaryAttr attrs) {
-      auto name = attrs.getAs<StringAttr>(hintName);
-      return name ? name.size() : 0;
-    };
-    return length(opAttr) > length(existingOpAttr) ? opAttr : existingOpAttr;
-  }
-};
-} // namespace
-
 WireDialect::WireDialect(MLIRContext *context)
     : Dialect(getDialectNamespace(), context, TypeID::get<WireDialect>()) {
-  addInterfaces<WireEquivalenceInterface, WireCSEInterface>();
+  // Of two names, the longer one survives.
+  declareHint(*this, "wire.name")
+      .followValue()
+      .rankBy<StringAttr>([](StringAttr name) { return name.size(); });
+}
+
+/// Rewrites `(a ^ b) | (a & b)` as `a | b`. It knows nothing of hints.
+static LogicalResult simplifyOr(arith::OrIOp op, PatternRewriter &rewriter) {
+  auto either = op.getLhs().getDefiningOp<arith::XOrIOp>();
+  auto both = op.getRhs().getDefiningOp<arith::AndIOp>();
+  if (!either || !both ||
+      !llvm::equal(either.getOperands(), both.getOperands()))
+    return failure();
+  rewriter.replaceOpWithNewOp<arith::OrIOp>(op, both.getLhs(), both.getRhs());
+  return success();
+}
+
+void WireDialect::getCanonicalizationPatterns(
+    RewritePatternSet &patterns) const {
+  patterns.add(simplifyOr);
 }

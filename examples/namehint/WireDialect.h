@@ -16,6 +16,8 @@ class WireDialect : public mlir::Dialect {
 public:
   explicit WireDialect(mlir::MLIRContext *context);
   static llvm::StringRef getDialectNamespace() { return "wire"; }
+  void
+  getCanonicalizationPatterns(mlir::RewritePatternSet &patterns) const override;
 };
 
 MLIR_DECLARE_EXPLICIT_TYPE_ID(WireDialect)

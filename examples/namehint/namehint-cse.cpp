@@ -1,4 +1,4 @@
-//===- namehint-cse.cpp - Runs CSE and keeps the names of the input -------===//
+//===- namehint-cse.cpp - Simplifies the input and keeps its names --------===//
 //
 // Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
 // See https://llvm.org/LICENSE.txt for license information.
@@ -34,6 +34,7 @@ int main(int argc, char **argv) {
 
   PassManager passes(&context);
   passes.addPass(createCSEPass());
+  passes.addPass(createCanonicalizerPass());
   if (!module || failed(passes.run(*module)))
     return 1;
 

@@ -21,3 +21,4 @@ def test_the_tool_merges_hints_and_keeps_names(tmp_path):
     assert printed.count("arith.xori") == 1
     assert '%sum = arith.xori %a, %b {wire.name = "inputs_differ"}' in printed
     assert "return %sum, %carry, %sum" in printed
+    assert 'arith.ori %a, %b {wire.name = "any_input"}' in printed
