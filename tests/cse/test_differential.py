@@ -18,6 +18,16 @@ def test_cse_keeps_the_results(seed):
 
 
 @SEEDS
+def test_memory_cse_keeps_the_results(seed):
+    before = program(seed)
+    plain = opt(before, "-cse")
+    after = opt(before, "-memory-cse=merge-variants")
+    for op in ("memref.load", "memref.store"):
+        assert after.count(op) < plain.count(op)
+    assert execute(after) == execute(before)
+
+
+@SEEDS
 @pytest.mark.parametrize("flag", MOTIONS)
 def test_motion_keeps_the_results(flag, seed):
     before = program(seed)
@@ -32,7 +42,7 @@ def test_sinking_a_later_op_of_a_graph():
     assert execute(opt(before, "-control-flow-sink")) == execute(before)
 
 
-@pytest.mark.parametrize("flag", ["-cse", *MOTIONS])
+@pytest.mark.parametrize("flag", ["-cse", "-memory-cse", *MOTIONS])
 def test_shuffles_keep_their_lanes(flag):
     before = opt(program(2, shuffles=True))
     after = opt(before, flag)
