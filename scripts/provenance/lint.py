@@ -46,12 +46,16 @@ def added_lines(tree: Path) -> dict[Path, Lines]:
     return added
 
 
+def _lint_flags(command: str) -> list[str]:
+    # clang-tidy skips system headers, which halves its time. Ours are checked on their own.
+    return shlex.split(PCH_OR_OUTPUT.sub("", command).replace(" -I", " -isystem"))[1:]
+
+
 def compile_flags(workspace: Workspace) -> dict[Path, list[str]]:
     """Returns the flags of each source, and for any other file those of a header."""
     entries = json.loads((workspace.build / "compile_commands.json").read_text())
     flags = {
-        Path(entry["file"]): shlex.split(PCH_OR_OUTPUT.sub("", entry["command"]))[1:]
-        for entry in entries
+        Path(entry["file"]): _lint_flags(entry["command"]) for entry in entries
     }
     header_flags = ["-xc++-header", *flags[workspace.tree / "mlir/lib/IR/Operation.cpp"]]
     return defaultdict(lambda: header_flags, flags)
