@@ -106,7 +106,9 @@ def main() -> None:
     passed.mkdir(exist_ok=True)
 
     def check(job: Job) -> str:
-        return job.check_format() + job.check_tidy(passed)
+        # The Python bindings do not compile without nanobind, which the build does not need.
+        compiles = "Bindings" not in job.file.relative_to(workspace.tree).parts
+        return job.check_format() + (job.check_tidy(passed) if compiles else "")
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         complaints = "".join(pool.map(check, jobs))
