@@ -52,9 +52,15 @@ def _same_pass(topic: str, shape: Callable[[int], str], flag: str, row: str) -> 
     return Benchmark(topic, shape, Side("stock", (flag,), row), Side("patched", (flag,), row))
 
 
-def _instructions(flag: str, driver: str) -> Benchmark:
-    stock, patched = (Side(name, (flag,), "Total") for name in ("stock", "patched"))
-    return Benchmark("mergeable-attrs", shapes.mixed, stock, patched, True, driver)
+def _instructions(topic: str, driver: str, *flags: str) -> Benchmark:
+    stock, patched = (Side(name, flags, "Total") for name in ("stock", "patched"))
+    return Benchmark(topic, shapes.mixed, stock, patched, True, driver)
+
+
+def _with_names(driver: str, *flags: str) -> Benchmark:
+    without = Side("patched", flags, "Total")
+    kept = Side("patched", (*flags, "-retain-identifier-names"), "Total")
+    return Benchmark("retain-names", shapes.mixed, without, kept, driver=driver)
 
 
 def _whole_process(shape: Callable[[int], str], *flags: str) -> Benchmark:
@@ -64,7 +70,6 @@ def _whole_process(shape: Callable[[int], str], *flags: str) -> Benchmark:
 
 LOWER = ("-convert-scf-to-cf", "-convert-to-llvm", "-reconcile-unrealized-casts")
 SORT = ("-sort-commutative-operands",)
-STOCK_TOTAL = Side("stock", (), "Total")
 BENCHMARKS = [
     _same_pass("cse", shapes.mixed, "-cse", "CSE"),
     _same_pass("cse", shapes.small_functions, "-pass-pipeline=any(func.func(cse))", "CSE"),
@@ -81,13 +86,14 @@ BENCHMARKS = [
             shapes.ladder, shapes.twin_chains, shapes.late_difference, shapes.random_links
         )
     ),
-    Benchmark("retain-names", shapes.mixed, STOCK_TOTAL, Side("patched", (), "Total"), True),
-    Benchmark(
-        "retain-names", shapes.mixed, STOCK_TOTAL,
-        Side("patched", ("-retain-identifier-names",), "Total"),
-    ),
-    _instructions("-canonicalize", "core-opt"),
-    _instructions("-convert-arith-to-llvm", "convert-opt"),
+    _instructions("retain-names", "core-opt"),
+    _instructions("retain-names", "core-opt", "-canonicalize"),
+    _instructions("retain-names", "convert-opt", "-convert-arith-to-llvm"),
+    _with_names("core-opt"),
+    _with_names("core-opt", "-canonicalize"),
+    _with_names("convert-opt", "-convert-arith-to-llvm"),
+    _instructions("mergeable-attrs", "core-opt", "-canonicalize"),
+    _instructions("mergeable-attrs", "convert-opt", "-convert-arith-to-llvm"),
     _whole_process(shapes.stb, "-canonicalize"),
     _whole_process(shapes.stb, "-cse"),
     _whole_process(shapes.small_functions, *LOWER),
