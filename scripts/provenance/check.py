@@ -17,7 +17,7 @@ from .process import Argument, Failure, exit_after
 from .topics import topics_of
 from .workspace import ROOT, Workspace, install_packages, installed_tools
 
-PACKAGES = "glslang-tools llvm-22-runtime mlir-22-tools python3-pytest spirv-tools"
+PACKAGES = "clang-22 gdb glslang-tools llvm-22-runtime mlir-22-tools python3-pytest spirv-tools"
 
 # These tests fail on stock too, for a reason outside MLIR.
 EXCLUDED_UNIT_TESTS = (

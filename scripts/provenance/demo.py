@@ -67,7 +67,7 @@ def main() -> None:
     if unknown := set(args.topics) - set(demos.sections()):
         parser.error(f"there is no demo of {', '.join(sorted(unknown))}")
 
-    install_packages("glslang-tools llvm-22 mlir-22-tools spirv-tools")
+    install_packages("clang-22 gdb glslang-tools llvm-22 mlir-22-tools spirv-tools")
     patched = args.bin or build_tools(args.preset)
     stock = installed_tools()
     topics = args.topics or demos.sections()
