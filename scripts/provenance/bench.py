@@ -20,6 +20,7 @@ from .workspace import Workspace, install_packages, installed_tools
 
 COMMON = ("-mlir-disable-threading", "-verify-each=false")
 WHOLE = "whole process"
+EARLY_CSE = "EarlyCSEPass"  # The row of LLVM's opt, which includes the analyses of the pass.
 LAYOUTS = 7  # As many as cmake/bench.cmake links.
 
 
@@ -68,6 +69,12 @@ def _whole_process(shape: Callable[[int], str], *flags: str) -> Benchmark:
     return Benchmark("release", shape, debian, release, driver="mlir-opt")
 
 
+def _against_llvm(flag: str, row: str, rival: str) -> Benchmark:
+    llvm = Side("Debian", (f"-passes={rival}",), EARLY_CSE)
+    release = Side("release", (flag,), row)
+    return Benchmark("memory-cse", shapes.stb, llvm, release, driver="mlir-opt")
+
+
 LOWER = ("-convert-scf-to-cf", "-convert-to-llvm", "-reconcile-unrealized-casts")
 SORT = ("-sort-commutative-operands",)
 BENCHMARKS = [
@@ -94,6 +101,8 @@ BENCHMARKS = [
     _with_names("convert-opt", "-convert-arith-to-llvm"),
     _instructions("mergeable-attrs", "core-opt", "-canonicalize"),
     _instructions("mergeable-attrs", "convert-opt", "-convert-arith-to-llvm"),
+    _against_llvm("-cse", "CSE", "early-cse"),
+    _against_llvm("-memory-cse", "MemoryCSEPass", "early-cse<memssa>"),
     _whole_process(shapes.stb, "-canonicalize"),
     _whole_process(shapes.stb, "-cse"),
     _whole_process(shapes.small_functions, *LOWER),
@@ -138,6 +147,10 @@ def needed_programs(benchmarks: list[Benchmark]) -> dict[str, set[str]]:
 
 
 def _command(folders: dict[str, Path], side: Side, file: Path, program: str) -> list[str]:
+    if side.row == EARLY_CSE:
+        tools, llvm_ir = folders[side.build], file.with_suffix(".ll")
+        run(tools / "mlir-translate", "-mlir-to-llvmir", file, "-o", llvm_ir)
+        return [str(tools / "opt"), str(llvm_ir), *side.flags, "-disable-verify", "-disable-output"]
     # A whole process runs as people run it, with threads and the verifier.
     flags = side.flags if side.row == WHOLE else side.flags + COMMON
     return [str(folders[side.build] / program), str(file), *flags, "-o", os.devnull]
@@ -151,7 +164,8 @@ def measure_time(command: list[str], row: str) -> tuple[float, float]:
             start = time.perf_counter()
             output(*timed)
             return (time.perf_counter() - start) * 1000, int(peak.read()) / 1024
-        report = subprocess.run([*timed, "-mlir-timing"], capture_output=True, text=True).stderr
+        timing = "-time-passes" if row == EARLY_CSE else "-mlir-timing"
+        report = subprocess.run([*timed, timing], capture_output=True, text=True).stderr
         found = re.search(rf"([\d.]+) \([ \d.]+%\)\s+{row}$", report, re.MULTILINE)
         if not found:
             raise Failure(f"{' '.join(command)} reported no time for {row}:\n{report}")
@@ -180,10 +194,8 @@ def compare(benchmark: Benchmark, folders: dict[str, Path], file: Path, runs: in
         return [f"{old:.0f} M instructions", f"{new:.0f} M", f"{new / old:.3f}", ""]
 
     # Alternating the two sides lets both see the same drift of the machine.
-    pairs = [
-        [measure_time(_command(folders, side, file, benchmark.driver), side.row) for side in sides]
-        for _ in range(runs)
-    ]
+    commands = [(_command(folders, side, file, benchmark.driver), side.row) for side in sides]
+    pairs = [[measure_time(*command) for command in commands] for _ in range(runs)]
     ratio = statistics.median(new[0] / old[0] for old, new in pairs)
     times, peaks = (
         [statistics.median(pair[side][what] for pair in pairs) for side in (0, 1)]
