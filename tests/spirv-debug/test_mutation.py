@@ -10,7 +10,7 @@ import pytest
 
 BIN = Path(os.environ.get("PROVENANCE_BIN", Path(__file__).parents[2] / "build/bin"))
 HEADER_WORDS = 5
-DEBUG_OPCODES = {2, 3, 5, 6, 7, 8, 11, 12, 317, 330}
+DEBUG_OPCODES = {2, 3, 4, 5, 6, 7, 8, 11, 12, 317, 330}
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def mutate(sample, rng):
     start, end = rng.choice(list(debug_instructions(words)))
     kind = rng.choice(["operand"] * 4 + ["count", "shorten", "drop", "repeat", "truncate"])
     if kind == "operand" and end - start > 1:
-        values = [0, rng.randrange(40), rng.randrange(40), 0x41414141, 2**32 - 2, 2**32 - 1]
+        values = [0, rng.randrange(50), rng.randrange(50), 0x41414141, 2**32 - 2, 2**32 - 1]
         words[rng.randrange(start + 1, end)] = rng.choice(values)
     elif kind == "count":
         words[start] = words[start] & 0xFFFF | rng.choice([0, 1, end - start + 1, 0xFFFF]) << 16
