@@ -16,16 +16,19 @@
 
 #ifdef WITH_CONVERSION
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Dialect/DLTI/DLTI.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #endif
 
 using namespace mlir;
 
 int main(int argc, char **argv) {
   registerTransformsPasses();
+  DialectRegistry registry;
 #ifdef WITH_CONVERSION
   registerPass([] { return createArithToLLVMConversionPass(); });
+  registry.insert<DLTIDialect, LLVM::LLVMDialect>();
 #endif
-  DialectRegistry registry;
   registry.insert<arith::ArithDialect, cf::ControlFlowDialect,
                   func::FuncDialect, memref::MemRefDialect, scf::SCFDialect>();
   return asMainReturnCode(

@@ -32,5 +32,5 @@ endfunction()
 add_driver(core-opt)
 
 # A driver of its own, since the conversion needs many more libraries.
-add_driver(convert-opt MLIRArithToLLVM)
+add_driver(convert-opt MLIRArithToLLVM MLIRDLTIDialect)
 target_compile_definitions(convert-opt-main PRIVATE WITH_CONVERSION)

@@ -71,8 +71,8 @@ def _whole_process(shape: Callable[[int], str], *flags: str) -> Benchmark:
 
 def _against_llvm(flag: str, row: str, rival: str) -> Benchmark:
     llvm = Side("Debian", (f"-passes={rival}",), EARLY_CSE)
-    release = Side("release", (flag,), row)
-    return Benchmark("memory-cse", shapes.stb, llvm, release, driver="mlir-opt")
+    patched = Side("patched", (flag,), row)
+    return Benchmark("memory-cse", shapes.stb, llvm, patched, driver="convert-opt")
 
 
 LOWER = ("-convert-scf-to-cf", "-convert-to-llvm", "-reconcile-unrealized-casts")
