@@ -1,9 +1,12 @@
 # Prepares this directory for building MLIR against an installed LLVM. MLIR does
 # the same for itself, but only when it is the top-level project.
-find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config REQUIRED)
+file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/../patches/base" pinned_line REGEX "^version *=")
+string(REGEX MATCH "[0-9]+" pinned_major "${pinned_line}")
+string(REGEX MATCH "[0-9]+\\.[0-9]+" pinned_release "${pinned_line}")
+find_program(LLVM_CONFIG NAMES llvm-config-${pinned_major} llvm-config REQUIRED)
 execute_process(COMMAND "${LLVM_CONFIG}" --cmakedir
                 OUTPUT_VARIABLE llvm_cmake_dir OUTPUT_STRIP_TRAILING_WHITESPACE)
-find_package(LLVM 22.1 CONFIG REQUIRED HINTS "${llvm_cmake_dir}")
+find_package(LLVM ${pinned_release} CONFIG REQUIRED HINTS "${llvm_cmake_dir}")
 list(APPEND CMAKE_MODULE_PATH "${LLVM_CMAKE_DIR}")
 
 set(CMAKE_CXX_STANDARD 17)

@@ -9,6 +9,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
+from provenance.workspace import MAJOR
 
 ROOT = Path(__file__).parents[1]
 TRAILERS = "Topic: greeting\nUpstream-Status: Pending"
@@ -39,7 +40,7 @@ class Toy:
         self.patches.mkdir()
         (self.patches / "series").touch()
         (self.patches / "base").write_text(
-            "[base]\nversion = 1.0\ntag = toy-1.0\n"
+            f"[base]\nversion = {MAJOR}.0\ntag = toy-1.0\n"
             f"[tarballs]\ntoy = {hashlib.sha256(self.tarball.read_bytes()).hexdigest()}\n"
             f"[trees]\nmlir = {self.git('rev-parse', 'HEAD:mlir', cwd=self.upstream)}"
         )

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from provenance.workspace import MAJOR
 
 
 def test_a_git_source_gives_the_same_commits(toy):
@@ -27,7 +28,7 @@ def test_a_tag_with_other_content_is_refused(make_toy):
     (toy.upstream / "mlir/words.txt").write_text("changed\n")
     toy.git("commit", "-am", "Change", cwd=toy.upstream)
     toy.git("tag", "-f", "toy-1.0", cwd=toy.upstream)
-    assert "is not LLVM 1.0" in toy.series("apply", "--source", toy.upstream, fails=True)
+    assert f"is not LLVM {MAJOR}.0" in toy.series("apply", "--source", toy.upstream, fails=True)
     assert not toy.tree.exists()
 
 

@@ -8,12 +8,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from provenance.workspace import MAJOR
 
 SCRIPTS = Path(__file__).parents[1] / "scripts"
 sys.path.insert(0, str(SCRIPTS))
 lines = importlib.import_module("provenance.lost_lines")
 
-STOCK = Path(subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip())
+STOCK = Path(subprocess.check_output([f"llvm-config-{MAJOR}", "--bindir"], text=True).strip())
 INPUT = """\
 // RUN: mlir-opt -split-input-file | mlir-translate -mlir-to-llvmir
 llvm.func @first()

@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import pytest
+from provenance.workspace import MAJOR
 
 CMAKE = """
 cmake_minimum_required(VERSION 3.25)
@@ -23,7 +24,10 @@ config.substitutions.append(("%tool", "@CMAKE_BINARY_DIR@/mlir-opt"))
 PRESET = {
     "name": "quick",
     "generator": "Ninja",
-    "cacheVariables": {"CMAKE_CXX_COMPILER": "clang++-22", "CMAKE_EXPORT_COMPILE_COMMANDS": True},
+    "cacheVariables": {
+        "CMAKE_CXX_COMPILER": f"clang++-{MAJOR}",
+        "CMAKE_EXPORT_COMPILE_COMMANDS": True,
+    },
 }
 HEADER, SOURCE = "include/mlir/IR/Words.h", "lib/IR/Operation.cpp"
 MODES = pytest.mark.parametrize("mode", [[], ["--hold-headers"]])

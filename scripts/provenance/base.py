@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 from .process import Failure, git, output, run, say
-from .workspace import PATCHES, Workspace, install_packages
+from .workspace import PATCHES, Workspace, install_packages, read_pin
 
 BASE = "refs/tags/base"
 PIN = """\
@@ -24,12 +24,6 @@ debian-source = llvm-toolchain-{major}/trixie
 # some of git's own files, so the id of the whole tree differs between sources.
 [trees]
 {trees}"""
-
-
-def _read_pin() -> configparser.ConfigParser:
-    pin = configparser.ConfigParser()
-    pin.read_string((PATCHES / "base").read_text(encoding="utf-8-sig"))
-    return pin
 
 
 def _download(package: str, folder: Path) -> Path:
@@ -103,7 +97,7 @@ def _tree_id(tree: Path, folder: str) -> str:
 def write_pin(tree: Path, version: str, tarballs: dict[str, str]) -> None:
     """Makes patches/base describe the base that the tree has."""
     hashes = {re.sub(r"[^\w.+-]", "_", name): found for name, found in tarballs.items()}
-    trees = {folder: _tree_id(tree, folder) for folder in _read_pin()["trees"]}
+    trees = {folder: _tree_id(tree, folder) for folder in read_pin()["trees"]}
     text = PIN.format(
         version=version,
         major=version.split(".")[0],
@@ -125,7 +119,7 @@ def _verify(pin: configparser.ConfigParser, tree: Path, name: str, step: str) ->
 
 def ensure_base(workspace: Workspace, source: str | None) -> None:
     """Creates the tree if there is none."""
-    pin = _read_pin()
+    pin = read_pin()
     if workspace.tree.exists():
         step = "Move it away, and run the command again."
         if not (workspace.tree / ".git").exists():

@@ -10,11 +10,11 @@ from .patches import read_series
 from .process import Failure, exit_after, run
 from .revision import revision
 from .tree import Tree
-from .workspace import ROOT, Workspace, install_packages, open_workspace
+from .workspace import MAJOR, ROOT, Workspace, install_packages, open_workspace
 
-TOOLCHAIN = "ccache clang-22 cmake lld-22 ninja-build xz-utils"
-PACKAGES = f"""{TOOLCHAIN} libcurl4-openssl-dev libedit-dev libzstd-dev llvm-22-dev llvm-22-tools
-    zlib1g-dev"""
+TOOLCHAIN = f"ccache clang-{MAJOR} cmake lld-{MAJOR} ninja-build xz-utils"
+PACKAGES = f"""{TOOLCHAIN} libcurl4-openssl-dev libedit-dev libzstd-dev llvm-{MAJOR}-dev
+    llvm-{MAJOR}-tools zlib1g-dev"""
 TOOLS = ("mlir-opt", "mlir-translate")
 PRESETS = ("quick", "release", "monorepo")
 

@@ -12,12 +12,13 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from .build import TOOLS, add_preset_option, build, prepare
+from .needs import topics_of
 from .patches import read_series
 from .process import Argument, Failure, exit_after
-from .topics import topics_of
-from .workspace import ROOT, Workspace, install_packages, installed_tools
+from .workspace import MAJOR, ROOT, Workspace, install_packages, installed_tools
 
-PACKAGES = "clang-22 gdb glslang-tools llvm-22-runtime mlir-22-tools python3-pytest spirv-tools"
+PACKAGES = f"""clang-{MAJOR} gdb glslang-tools llvm-{MAJOR}-runtime mlir-{MAJOR}-tools
+    python3-pytest spirv-tools"""
 
 # These tests fail on stock too, for a reason outside MLIR.
 EXCLUDED_UNIT_TESTS = (

@@ -16,7 +16,7 @@ from .corpus import C, Batch, Input, Mode, batches
 from .lost_lines import lost_lines
 from .process import Failure, exit_after, say
 from .trial import End, Outcome, Tools
-from .workspace import ROOT, install_packages, installed_tools
+from .workspace import MAJOR, ROOT, install_packages, installed_tools
 
 TESTS = ROOT / "llvm-project/mlir/test"
 SUFFIXES = (".mlir", ".ll")
@@ -133,7 +133,7 @@ def main() -> None:
 
     everything = not args.files and args.c is None
     libraries = args.c or (real_c.LIBRARIES if everything or args.c is not None else ())
-    install_packages(real_c.PACKAGES if libraries else "llvm-22 mlir-22-tools")
+    install_packages(real_c.PACKAGES if libraries else f"llvm-{MAJOR} mlir-{MAJOR}-tools")
     ours = Tools(args.bin or build_tools(args.preset), args.timeout)
     stock = Tools(args.stock or installed_tools(), min(args.timeout, STOCK_TIMEOUT))
     files = _find_files([str(TESTS)] if everything else args.files)

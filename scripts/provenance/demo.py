@@ -11,7 +11,7 @@ from pathlib import Path
 
 from .build import add_tools_options, build_tools
 from .process import Failure, exit_after, output
-from .workspace import ROOT, install_packages, installed_tools
+from .workspace import MAJOR, ROOT, install_packages, installed_tools
 
 FOLDER = ROOT / "examples/demo"
 
@@ -67,7 +67,7 @@ def main() -> None:
     if unknown := set(args.topics) - set(demos.sections()):
         parser.error(f"there is no demo of {', '.join(sorted(unknown))}")
 
-    install_packages("clang-22 gdb glslang-tools llvm-22 mlir-22-tools spirv-tools")
+    install_packages(f"clang-{MAJOR} gdb glslang-tools llvm-{MAJOR} mlir-{MAJOR}-tools spirv-tools")
     patched = args.bin or build_tools(args.preset)
     stock = installed_tools()
     topics = args.topics or demos.sections()

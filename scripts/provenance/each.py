@@ -16,7 +16,7 @@ from .lint import compile_flags
 from .patches import Patch, read_series
 from .process import Failure, git, output, say
 from .tree import Tree
-from .workspace import Workspace, install_packages
+from .workspace import MAJOR, Workspace, install_packages
 
 # The headers that most of MLIR includes, and what their users must link with.
 WIDE_HEADERS = (
@@ -68,7 +68,7 @@ def _compile(workspace: Workspace, flags: dict[Path, list[str]], files: list[Pat
     build(workspace, "quick", ["mlir-headers"])
 
     def compile_file(file: Path) -> None:
-        output("clang++-22", *flags[file], "-fsyntax-only", file)
+        output(f"clang++-{MAJOR}", *flags[file], "-fsyntax-only", file)
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         list(pool.map(compile_file, (file for file in files if file.suffix in (".cpp", ".h"))))

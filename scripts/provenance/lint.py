@@ -18,7 +18,7 @@ from pathlib import Path
 from .base import BASE
 from .build import TOOLS, build, prepare
 from .process import Failure, exit_after, git, output, say
-from .workspace import Workspace
+from .workspace import MAJOR, Workspace
 
 Lines = list[tuple[int, int]]
 
@@ -75,12 +75,13 @@ class Job:
         ranges = [f"--lines={first}:{last}" for first, last in self.lines]
         if not ranges:
             return ""
-        return self._complaints("clang-format-22", "--dry-run", "--Werror", *ranges, self.file)
+        tool = f"clang-format-{MAJOR}"
+        return self._complaints(tool, "--dry-run", "--Werror", *ranges, self.file)
 
     def check_tidy(self, passed: Path) -> str:
         """Skips a file that has passed before with the same text and the same headers."""
         only = json.dumps([{"name": str(self.file), "lines": self.lines or [(1, 1)]}])
-        text = output("clang++-22", *self.flags, "-E", self.file)
+        text = output(f"clang++-{MAJOR}", *self.flags, "-E", self.file)
         stamp = passed / hashlib.sha256(
             os.fsencode(text + only) + self.file.read_bytes()
         ).hexdigest()
@@ -89,7 +90,7 @@ class Job:
         say(f"clang-tidy {self.file.name}")
         unfit = UNFIT_CHECKS + (UNFIT_FOR_TESTS if "unittests" in self.file.parts else ())
         complaints = self._complaints(
-            "clang-tidy-22", "--quiet", "--warnings-as-errors=*", f"--line-filter={only}",
+            f"clang-tidy-{MAJOR}", "--quiet", "--warnings-as-errors=*", f"--line-filter={only}",
             f"--checks=-{',-'.join(unfit)}", self.file, "--", *self.flags,
         )
         if not complaints:

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from .order import read_names, write_names
@@ -15,6 +16,8 @@ from .process import Failure
 from .workspace import PATCHES
 
 MAX_TITLE = 72
+OWN_TRAILERS = re.compile(r"^(?:Topic|Upstream-Status|Needs):.*\n?", re.MULTILINE)
+REWORD = "Reword its commit in llvm-project/, then run scripts/series export."
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,11 @@ class Patch:
         return self.name.split("/")[0]
 
     @property
+    def stem(self) -> str:
+        """The name by which other patches need this one."""
+        return PurePosixPath(self.name).stem
+
+    @cached_property
     def title(self) -> str:
         head = os.fsencode(self.text.partition("\n\n")[0])
         return str(email.message_from_bytes(head, policy=email.policy.default).get("Subject", ""))
@@ -42,9 +50,16 @@ class Patch:
         """The files that the patch adds or changes."""
         return re.findall(r"^\+\+\+ b/([^\t\n]+)", self.text, re.MULTILINE)
 
+    @property
+    def is_superseded(self) -> bool:
+        return (self.trailer("Upstream-Status") or "").startswith("Superseded")
+
+    def trailers(self, key: str) -> list[str]:
+        found = re.findall(rf"^{key}: *(\S.*)$", self.message.split("\n\n")[-1], re.MULTILINE)
+        return [value.strip() for value in found]
+
     def trailer(self, key: str) -> str | None:
-        found = re.search(rf"^{key}: *(\S.*)$", self.message.split("\n\n")[-1], re.MULTILINE)
-        return found[1].strip() if found else None
+        return next(iter(self.trailers(key)), None)
 
 
 def _read_patch(name: str) -> Patch:
@@ -99,24 +114,23 @@ def name_patches(texts: list[str], old: list[Patch]) -> list[Patch]:
             )
         words = re.findall(r"\w+", re.sub(r"^\[mlir\]|\(NFC\)$|'", "", unnamed.title).lower())
         stem = had.stem if had else "-".join(words) or "untitled"
-        taken = {patch.name for patch in series}
-        while f"{topic}/{stem}.patch" in taken:
+        taken = {patch.stem for patch in series}
+        while stem in taken:
             stem += "-again"
         series.append(Patch(f"{topic}/{stem}.patch", text))
     return series
 
 
 def broken_rules(series: list[Patch]) -> Iterator[str]:
-    reword = "Reword its commit in llvm-project/, then run scripts/series export."
     for patch in series:
         if not re.match(r"(\[[^\]]+\])+ \S", patch.title):
-            yield f"{patch.name}: the title has no tag such as [mlir][CSE]. {reword}"
+            yield f"{patch.name}: the title has no tag such as [mlir][CSE]. {REWORD}"
         if len(patch.title) > MAX_TITLE:
-            yield f"{patch.name}: the title is longer than {MAX_TITLE} characters. {reword}"
+            yield f"{patch.name}: the title is longer than {MAX_TITLE} characters. {REWORD}"
         if re.fullmatch(r"([\w-]+:.*\n?)*", patch.message):
-            yield f"{patch.name}: the message has no body. {reword}"
+            yield f"{patch.name}: the message has no body. {REWORD}"
         if not patch.trailer("Upstream-Status"):
-            yield f"{patch.name}: the message has no Upstream-Status: trailer. {reword}"
+            yield f"{patch.name}: the message has no Upstream-Status: trailer. {REWORD}"
     listed = {PATCHES / patch.name for patch in series}
     for file in sorted(set(PATCHES.rglob("*.patch")) - listed):
         name = file.relative_to(PATCHES)

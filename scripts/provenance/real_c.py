@@ -1,9 +1,9 @@
 """Real C as input: libraries of stb, compiled with line tables and imported into MLIR."""
 
 from .process import output
-from .workspace import installed_tools
+from .workspace import MAJOR, installed_tools
 
-PACKAGES = "clang-22 libstb-dev llvm-22 mlir-22-tools"
+PACKAGES = f"clang-{MAJOR} libstb-dev llvm-{MAJOR} mlir-{MAJOR}-tools"
 LIBRARIES = (
     "rect_pack", "truetype", "image", "image_write", "sprintf", "ds", "dxt", "perlin", "vorbis",
 )

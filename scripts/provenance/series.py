@@ -8,16 +8,17 @@ from pathlib import Path
 from .build import PACKAGES, add_source_option, apply
 from .checkout import Checkout, apply_onto
 from .each import check_each
+from .needs import choose, needs_of, topics_of, undeclared_needs, with_needs
 from .patches import Patch, broken_rules, read_series
 from .process import Failure, exit_after
 from .pull_requests import make_pull_requests
 from .rebase import Rebase
 from .revision import revision
-from .topics import topics_of, with_needs
 from .tree import Tree
 from .workspace import install_packages, open_workspace
 
 Parser = argparse.ArgumentParser
+NAMES = "only these topics or patches, and the patches that they need"
 
 
 def export(tree: Tree) -> None:
@@ -66,30 +67,28 @@ def check(tree: Tree) -> None:
     series = read_series()
     if faults := [*broken_rules(series), *_mismatches(tree, series)]:
         raise Failure("\nerror: ".join(faults))
+    needs = needs_of(series)
+    stacks = {patch.name: [*needs[patch], patch] for patch in series}
+    if faults := list(undeclared_needs(tree, series, stacks)):
+        raise Failure("\nerror: ".join(faults))
+    alone = sum(not needed for needed in needs.values())
+    longest = max(map(len, stacks.values()), default=0)
     print(f"{len(series)} patches are in order")
+    print(f"{alone} need no other, and the longest stack has {longest}")
 
 
 def check_topics(tree: Tree) -> None:
     series = read_series()
-    faults = [
-        f"{misfit.name} does not apply with only the topics that {topic} needs. Add to the line "
-        f"'Needs:' of patches/{topic}/README.md, or move the change away from the other topic's."
-        for topic in topics_of(series)
-        if (misfit := tree.first_misfit(with_needs(series, [topic])))
-    ]
-    if faults:
+    stacks = {topic: with_needs(series, [topic]) for topic in topics_of(series)}
+    if faults := list(undeclared_needs(tree, series, stacks)):
         raise Failure("\nerror: ".join(faults))
-    print(f"{len(topics_of(series))} topics apply with only those that they need")
-
-
-def _chosen(topics: list[str]) -> list[Patch]:
-    return with_needs(read_series(), topics) if topics else read_series()
+    print(f"{len(stacks)} topics apply with only the patches that they need")
 
 
 def _run_apply(args: argparse.Namespace) -> None:
     if args.onto:
-        apply_onto(Checkout(args.onto), _chosen(args.topics))
-    elif args.topics:
+        apply_onto(Checkout(args.onto), with_needs(read_series(), args.names))
+    elif args.names:
         raise Failure("llvm-project/ always has all topics. To choose some, use --onto CHECKOUT.")
     else:
         workspace = open_workspace()
@@ -100,7 +99,7 @@ def _run_apply(args: argparse.Namespace) -> None:
 def _run_check(args: argparse.Namespace) -> None:
     workspace = open_workspace()
     if args.each is not None:
-        patches = [p for p in _chosen(args.each) if not args.each or p.topic in args.each]
+        patches = choose(read_series(), args.each)
         install_packages(PACKAGES)
         check_each(workspace, patches, args.hold_headers)
     elif args.hold_headers:
@@ -122,9 +121,10 @@ def _run_rebase(args: argparse.Namespace) -> None:
 
 
 def _run_pr(args: argparse.Namespace) -> None:
-    patches = _chosen([args.topic])
-    texts = open_workspace().build / "pull-requests" / args.topic
-    make_pull_requests(Checkout(args.onto), patches, args.topic, texts)
+    series = read_series()
+    patches = with_needs(series, args.names)
+    texts = open_workspace().build / "pull-requests"
+    make_pull_requests(Checkout(args.onto), series, patches, texts, args.resolve)
 
 
 def main() -> None:
@@ -142,15 +142,15 @@ def main() -> None:
     command = add("apply", _run_apply, "bring llvm-project/ up to the patches")
     add_source_option(command)
     command.add_argument("--onto", type=Path, metavar="CHECKOUT", help="apply to your own clone")
-    command.add_argument("topics", nargs="*", help="with --onto: only these and what they need")
+    command.add_argument("names", nargs="*", help=f"with --onto: {NAMES}")
 
     add("export", on_tree(export), "write the commits of llvm-project/ to patches/")
     add("status", on_tree(status), "say which side has changes that the other lacks")
 
-    command = add("check", _run_check, "verify the patches, and that they match the commits")
+    command = add("check", _run_check, "verify the patches, their needs, and their commits")
     modes = command.add_mutually_exclusive_group()
     modes.add_argument("--topics", action="store_true", help="apply each topic with its needs")
-    modes.add_argument("--each", nargs="*", metavar="TOPIC", help="build and test at each patch")
+    modes.add_argument("--each", nargs="*", metavar="NAME", help="build and test at each patch")
     command.add_argument(
         "--hold-headers", action="store_true",
         help="with --each: test with the last patch's wide headers, which spares full rebuilds",
@@ -164,8 +164,9 @@ def main() -> None:
     modes.add_argument("--skip", action="store_true", help="drop the conflicting patch and go on")
     modes.add_argument("--abort", action="store_true", help="return to the old base")
 
-    command = add("pr", _run_pr, "make stacked branches and texts for pull requests")
-    command.add_argument("topic")
+    command = add("pr", _run_pr, "make branches and texts for pull requests")
+    command.add_argument("names", nargs="*", help=NAMES)
+    command.add_argument("--resolve", action="store_true", help="stop at the first conflict")
     command.add_argument("--onto", type=Path, required=True, metavar="CHECKOUT")
 
     args = parser.parse_args()

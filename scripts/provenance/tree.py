@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from itertools import takewhile
 from pathlib import Path
@@ -148,23 +149,26 @@ class Tree:
                     ) from None
             return git(scratch, "rev-parse", "HEAD").strip()
 
-    def first_misfit(self, patches: list[Patch]) -> Patch | None:
-        """Returns the first patch that does not apply to the base and the patches before it."""
+    def misfits(self, stacks: dict[str, list[Patch]]) -> Iterator[tuple[str, Patch, str]]:
+        """Yields each stack that does not apply to the base, its first misfit, and git's words."""
         with tempfile.TemporaryDirectory() as folder:
             index = Path(folder) / "index"
+            git(self.path, "read-tree", BASE, index=index)
 
-            def fits(count: int) -> bool:
-                git(self.path, "read-tree", BASE, index=index)
-                text = "".join(patch.text for patch in patches[:count])
+            def causes(patches: list[Patch]) -> str:
+                # With --check the patches build on each other in memory, and the index stays.
+                command = ("apply", "--cached", "--check", "--allow-empty", "--whitespace=nowarn")
                 try:
-                    git(self.path, "apply", "--cached", stdin=text, index=index)
-                except Failure:
-                    return False
-                return True
+                    git(self.path, *command, stdin="".join(p.text for p in patches), index=index)
+                except Failure as failure:
+                    return failure.causes or str(failure)
+                return ""
 
-            if fits(len(patches)):
-                return None
-            return patches[bisect_left(range(len(patches)), True, key=lambda i: not fits(i + 1))]
+            for name, stack in stacks.items():
+                if causes(stack):
+                    places = range(len(stack))
+                    place = bisect_left(places, True, key=lambda i: bool(causes(stack[:i + 1])))
+                    yield name, stack[place], causes(stack[:place + 1])
 
     def apply(self, series: list[Patch]) -> None:
         """Moves to the patches, touching only files that differ, so that little is rebuilt."""

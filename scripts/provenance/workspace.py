@@ -1,5 +1,6 @@
 """Where the LLVM tree and the build are kept."""
 
+import configparser
 import fcntl
 import hashlib
 import itertools
@@ -18,13 +19,23 @@ CACHE_NAME = "mlir-provenance"
 OURS = re.compile(CACHE_NAME + r"(-[0-9a-f]{12})?")
 
 
+def read_pin() -> configparser.ConfigParser:
+    pin = configparser.ConfigParser()
+    pin.read_string((PATCHES / "base").read_text(encoding="utf-8-sig"))
+    return pin
+
+
+# Debian's packages and programs of LLVM have this in their names.
+MAJOR = read_pin()["base"]["version"].split(".")[0]
+
+
 def install_packages(names: str) -> None:
     run(ROOT / "scripts/install-packages", *names.split())
 
 
 def installed_tools() -> Path:
     """The folder of the installed LLVM's programs, and of stock MLIR's."""
-    return Path(output("llvm-config-22", "--bindir").strip())
+    return Path(output(f"llvm-config-{MAJOR}", "--bindir").strip())
 
 
 @dataclass(frozen=True)

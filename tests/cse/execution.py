@@ -6,6 +6,8 @@ import re
 import subprocess
 from pathlib import Path
 
+from provenance.workspace import MAJOR
+
 BIN = Path(os.environ.get("PROVENANCE_BIN", Path(__file__).parents[2] / "build/bin"))
 LOWERING = """
     -convert-bufferization-to-memref -expand-strided-metadata -lower-affine
@@ -53,6 +55,6 @@ def execute(text: str) -> list[str]:
     """Returns the result of each function. Shuffles must be indented as mlir-opt prints them."""
     lowered = opt(model_graphs(model_shuffles(text)), *LOWERING)
     llvm_ir = pipe(lowered, BIN / "mlir-translate", "-mlir-to-llvmir")
-    lines = pipe(llvm_ir, "lli-22", "-O0").splitlines()
+    lines = pipe(llvm_ir, f"lli-{MAJOR}", "-O0").splitlines()
     assert len(lines) == text.count("func.func @f")
     return lines

@@ -8,6 +8,7 @@ from collections import defaultdict
 
 import pytest
 from execution import BIN, LOWERING, model_graphs, opt, pipe
+from provenance.workspace import MAJOR
 from random_programs import program
 
 NAMES = ("-retain-identifier-names", "-mlir-print-op-generic")
@@ -88,7 +89,7 @@ def observe(generic):
     lines.insert(1, TRACE)
     llvm_ir = pipe(opt("\n".join(lines), *LOWERING), BIN / "mlir-translate", "-mlir-to-llvmir")
     held = defaultdict(set)
-    for i, value in re.findall(r"v(\d+) (-?\d+)\n", pipe(llvm_ir, "lli-22", "-O0")):
+    for i, value in re.findall(r"v(\d+) (-?\d+)\n", pipe(llvm_ir, f"lli-{MAJOR}", "-O0")):
         held[names[int(i)]].add(value)
     return held
 

@@ -5,6 +5,8 @@ import re
 import subprocess
 from pathlib import Path
 
+from provenance.workspace import MAJOR
+
 HERE = Path(__file__).parent
 BIN = Path(os.environ.get("PROVENANCE_BIN", HERE.parents[1] / "build/bin"))
 LOWERING = """
@@ -28,7 +30,7 @@ class Program:
             "", BIN / "mlir-opt", self.source, "-retain-identifier-names", *passes, *LOWERING
         )
         self.ir = pipe(lowered, BIN / "mlir-translate", "-mlir-to-llvmir")
-        pipe(self.ir, "clang-22", "-w", level, "-x", "ir", "-", "-o", self.executable)
+        pipe(self.ir, f"clang-{MAJOR}", "-w", level, "-x", "ir", "-", "-o", self.executable)
 
     def line(self, text: str) -> str:
         """Returns the place of the only line that contains `text`."""

@@ -2,6 +2,7 @@
 
 import pytest
 from debugger import GONE, Program, pipe
+from provenance.workspace import MAJOR
 
 BUFFERIZE = [
     "-one-shot-bufferize=bufferize-function-boundaries"
@@ -54,7 +55,8 @@ def test_a_memref_ends_when_it_is_freed(loops):
 
 
 def test_optimization_removes_the_slots(loops):
-    optimized = pipe(loops.ir, "clang-22", "-w", "-O2", "-xir", "-", "-S", "-emit-llvm", "-o", "-")
+    clang = f"clang-{MAJOR}"
+    optimized = pipe(loops.ir, clang, "-w", "-O2", "-xir", "-", "-S", "-emit-llvm", "-o", "-")
     assert " alloca " in loops.ir and " alloca " not in optimized
 
 

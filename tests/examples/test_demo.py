@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from provenance.workspace import MAJOR
 
 ROOT = Path(__file__).parents[2]
 DEMOS = configparser.ConfigParser(interpolation=None)
@@ -24,7 +25,7 @@ def test_the_result_is_the_one_described(topic):
 
 
 def test_stock_in_place_of_patched_fails():
-    stock = subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip()
+    stock = subprocess.check_output([f"llvm-config-{MAJOR}", "--bindir"], text=True).strip()
     done = demo(stock, "cse")
     assert done.returncode == 1 and "cse: patched should print" in done.stderr
 

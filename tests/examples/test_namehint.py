@@ -4,12 +4,14 @@ import os
 import subprocess
 from pathlib import Path
 
+from provenance.workspace import MAJOR
+
 EXAMPLE = Path(__file__).parents[2] / "examples/namehint"
 
 
 def test_the_tool_merges_hints_and_keeps_names(tmp_path):
     package = Path(os.environ["PROVENANCE_BIN"]).parent / "lib/cmake/mlir"
-    tools = ["-DCMAKE_C_COMPILER=clang-22", "-DCMAKE_CXX_COMPILER=clang++-22"]
+    tools = [f"-DCMAKE_C_COMPILER=clang-{MAJOR}", f"-DCMAKE_CXX_COMPILER=clang++-{MAJOR}"]
     subprocess.run(
         ["cmake", "-G", "Ninja", "-S", EXAMPLE, "-B", tmp_path, f"-DMLIR_DIR={package}", *tools,
          "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld"],
