@@ -29,6 +29,8 @@ class Toy:
         (self.upstream / "mlir").mkdir(parents=True)
         (self.upstream / "mlir/words.txt").write_text("one\ntwo\nthree\n")
         (self.upstream / "mlir/other.txt").write_text("other\n")
+        (self.upstream / "cmake").mkdir()
+        (self.upstream / "cmake/README").touch()
         self.tarball = folder / "toy 1.0.tar.xz"
         with tarfile.open(self.tarball, "w:xz") as archive:
             archive.add(self.upstream, "toy")

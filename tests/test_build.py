@@ -94,6 +94,26 @@ def test_a_commit_made_after_a_killed_check_of_each_patch_is_kept(toy):
     assert toy.git("show", f"{tag}:mlir/mine.txt") == "mine\n"
 
 
+def add_hint_patch(toy, text):
+    rest = "Because.\n\nTopic: mergeable-attrs\nUpstream-Status: Pending"
+    toy.commit("other.txt", text, f"[mlir] Say {text.strip()}", rest)
+    toy.series("export")
+
+
+def test_bench_counts_a_topic_alone_and_rewrites_only_what_changed(toy):
+    source = toy.root / "build/bench/mergeable-attrs-source/mlir"
+    toy.env["DURING_BUILD"] = f'test "$2" != "{toy.root}/build/bench/mergeable-attrs"'
+    written = set()
+    for text in ("hint\n", "tip\n"):
+        add_hint_patch(toy, text)
+        toy.script("bench", "mergeable-attrs", fails=True)
+        assert (source / "other.txt").read_text() == text
+        assert (source / "words.txt").read_text() == "one\ntwo\nthree\n"
+        written.add((source / "words.txt").stat().st_mtime_ns)
+    assert len(written) == 1
+    assert (toy.root / "build/bench/stock-source/mlir/other.txt").read_text() == "other\n"
+
+
 def layouts(driver):
     return [f"{driver}-layout-{seed}" for seed in range(1, 8)]
 
@@ -102,12 +122,12 @@ def layouts(driver):
     ("commutative-sort", {"bench/patched": ["core-opt"]}),
     ("cse", dict.fromkeys(["bench/stock", "bench/patched"], ["core-opt"])),
     ("mergeable-attrs", dict.fromkeys(
-        ["bench/stock", "bench/patched"], layouts("convert-opt") + layouts("core-opt")
+        ["bench/stock", "bench/mergeable-attrs"], layouts("convert-opt") + layouts("core-opt")
     )),
     ("release", {"release": ["mlir-opt"]}),
 ])
 def test_bench_builds_only_what_a_topic_needs(toy, topic, expected):
-    (toy.root / "build/bench/stock-source").mkdir(parents=True)
+    add_hint_patch(toy, "hint\n")
     last = list(expected)[-1]
     toy.env["DURING_BUILD"] = f'test "$2" != "{toy.root}/build/{last}"'
     toy.script("bench", topic, fails=True)

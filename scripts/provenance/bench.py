@@ -3,7 +3,6 @@
 import argparse
 import os
 import re
-import shutil
 import statistics
 import subprocess
 import tempfile
@@ -13,10 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import real_c, shapes
-from .base import BASE
-from .build import build, prepare
-from .process import Failure, exit_after, git, output, run
-from .workspace import Workspace, install_packages, installed_tools
+from .bench_builds import build_programs
+from .build import prepare
+from .process import Failure, exit_after, output, run
+from .workspace import MAJOR, install_packages
 
 COMMON = ("-mlir-disable-threading", "-verify-each=false")
 WHOLE = "whole process"
@@ -28,7 +27,7 @@ LAYOUTS = 7  # As many as cmake/bench.cmake links.
 class Side:
     """One build with its flags, and the row of its timing report that counts."""
 
-    build: str  # The drivers of "stock" or "patched", or the tools of "Debian" or "release".
+    build: str  # As build_programs names it.
     flags: tuple[str, ...]
     row: str
 
@@ -54,8 +53,9 @@ def _same_pass(topic: str, shape: Callable[[int], str], flag: str, row: str) -> 
 
 
 def _instructions(topic: str, driver: str, *flags: str) -> Benchmark:
-    stock, patched = (Side(name, flags, "Total") for name in ("stock", "patched"))
-    return Benchmark(topic, shapes.mixed, stock, patched, True, driver)
+    """The topic is alone, since what other topics save would hide what it costs."""
+    stock, alone = (Side(name, flags, "Total") for name in ("stock", topic))
+    return Benchmark(topic, shapes.mixed, stock, alone, True, driver)
 
 
 def _with_names(driver: str, *flags: str) -> Benchmark:
@@ -107,35 +107,6 @@ BENCHMARKS = [
     _whole_process(shapes.stb, "-cse"),
     _whole_process(shapes.small_functions, *LOWER),
 ]
-
-
-def _unpack_stock(workspace: Workspace, source: Path) -> None:
-    if source.exists():
-        return
-    partial = source.with_suffix(".partial")
-    shutil.rmtree(partial, ignore_errors=True)
-    partial.mkdir(parents=True)
-    git(workspace.tree, "archive", "-o", partial / "base.tar", BASE, "cmake", "mlir")
-    run("tar", "--extract", "-f", "base.tar", cwd=partial)
-    (partial / "base.tar").unlink()
-    partial.rename(source)
-
-
-def _build_programs(workspace: Workspace, name: str, programs: list[str]) -> Path:
-    """Returns the folder that has the programs of the named build."""
-    if name == "Debian":
-        return installed_tools()
-    if name == "release":
-        return build(workspace, "release", programs) / "bin"
-    folder = workspace.build / "bench"
-    # Borrowing a generator spares building an optimized one.
-    if name == "stock":
-        tree, generators = folder / "stock-source", installed_tools()
-        _unpack_stock(workspace, tree)
-    else:
-        tree, generators = workspace.tree, build(workspace, "quick", ["mlir-tblgen"]) / "bin"
-    settings = [f"PROVENANCE_TREE={tree}", f"MLIR_TABLEGEN={generators / 'mlir-tblgen'}"]
-    return build(workspace, "bench", programs, settings, folder / name) / "bin"
 
 
 def needed_programs(benchmarks: list[Benchmark]) -> dict[str, set[str]]:
@@ -222,12 +193,12 @@ def main() -> None:
         parser.error("--runs must be at least 1, and --size at least 1000")
 
     chosen = [benchmark for benchmark in BENCHMARKS if benchmark.topic in args.topics]
-    install_packages("mlir-22-tools time valgrind")
+    install_packages(f"mlir-{MAJOR}-tools time valgrind")
     if any(benchmark.shape is shapes.stb for benchmark in chosen):
         install_packages(real_c.PACKAGES)
     workspace = prepare()
     folders = {
-        name: _build_programs(workspace, name, sorted(programs))
+        name: build_programs(workspace, name, sorted(programs))
         for name, programs in needed_programs(chosen).items()
     }
     file = workspace.build / "bench/input.mlir"

@@ -1,0 +1,45 @@
+"""The builds that the benchmarks compare."""
+
+import tempfile
+from pathlib import Path
+
+from .base import BASE
+from .build import build
+from .needs import with_needs
+from .patches import Patch, read_series
+from .process import git
+from .workspace import Workspace, installed_tools
+
+
+def _unpack(workspace: Workspace, patches: list[Patch], source: Path) -> None:
+    """Makes the folder hold MLIR with the patches, touching only the files that differ."""
+    with tempfile.TemporaryDirectory() as folder:
+        index = Path(folder) / "index"
+        git(workspace.tree, "read-tree", BASE, index=index)
+        texts = "".join(patch.text for patch in patches)
+        git(workspace.tree, "apply", "--cached", "--allow-empty", stdin=texts, index=index)
+        wanted = git(workspace.tree, "write-tree", index=index).strip()
+    source.mkdir(parents=True, exist_ok=True)
+    restore = ("restore", f"--source={wanted}", "--staged", "--worktree", "cmake", "mlir")
+    git(workspace.tree, f"--work-tree={source}", *restore, index=source / "index")
+
+
+def build_programs(workspace: Workspace, name: str, programs: list[str]) -> Path:
+    """Returns the folder that has the programs of the named build.
+
+    "Debian" and "release" are whole tools. "stock" and "patched" are drivers, and so is the name
+    of a topic: stock with only that topic and what it needs.
+    """
+    if name == "Debian":
+        return installed_tools()
+    if name == "release":
+        return build(workspace, "release", programs) / "bin"
+    folder = workspace.build / "bench"
+    # Borrowing a generator spares building an optimized one.
+    if name == "patched":
+        tree, generators = workspace.tree, build(workspace, "quick", ["mlir-tblgen"]) / "bin"
+    else:
+        tree, generators = folder / f"{name}-source", installed_tools()
+        _unpack(workspace, [] if name == "stock" else with_needs(read_series(), [name]), tree)
+    settings = [f"PROVENANCE_TREE={tree}", f"MLIR_TABLEGEN={generators / 'mlir-tblgen'}"]
+    return build(workspace, "bench", programs, settings, folder / name) / "bin"
