@@ -1,4 +1,4 @@
-# The benchmark drivers, with one optimization level throughout and no assertions.
+# The benchmark drivers from stock or from one topic, optimized as in the release preset.
 include(cmake/InstalledLLVM.cmake)
 include(cmake/PrecompiledHeader.cmake)
 
@@ -8,29 +8,4 @@ targets_under(bulk mlir lib/Analysis lib/Conversion lib/Dialect lib/Transforms)
 share_precompiled_header(pch mlir
   GENERATES mlir-headers TARGETS ${bulk} EXCEPT TensorOps HEADERS ${MLIR_CORE_HEADERS})
 
-function(add_driver name)
-  add_library(${name}-main OBJECT bench/core-opt.cpp)
-  llvm_update_compile_flags(${name}-main)
-  target_include_directories(${name}-main PRIVATE
-    "${PROVENANCE_TREE}/mlir/include" "${CMAKE_BINARY_DIR}/mlir/include")
-  target_link_libraries(${name}-main PUBLIC
-    MLIRArithDialect MLIRControlFlowDialect MLIRFuncDialect MLIRMemRefDialect
-    MLIROptLib MLIRSCFDialect MLIRTransforms ${ARGN})
-
-  add_executable(${name})
-  target_link_libraries(${name} PRIVATE ${name}-main)
-
-  # MLIR hashes the addresses of static data, so a count of instructions depends on
-  # where the linker put them. These copies differ only in that.
-  foreach(seed RANGE 1 7)
-    add_executable(${name}-layout-${seed})
-    target_link_libraries(${name}-layout-${seed} PRIVATE ${name}-main)
-    target_link_options(${name}-layout-${seed} PRIVATE "LINKER:--shuffle-sections=*=${seed}")
-  endforeach()
-endfunction()
-
-add_driver(core-opt)
-
-# A driver of its own, since the conversion needs many more libraries.
-add_driver(convert-opt MLIRArithToLLVM MLIRDLTIDialect)
-target_compile_definitions(convert-opt-main PRIVATE WITH_CONVERSION)
+include(cmake/Drivers.cmake)

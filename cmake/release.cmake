@@ -5,6 +5,7 @@ include(cmake/InstalledLLVM.cmake)
 add_compile_options(-w)
 
 include(cmake/AllOfMLIR.cmake)
+include(cmake/Drivers.cmake)
 
 # The unit tests are no part of the tools or the package, so they get no time of the optimizer.
 # They keep the flags of the precompiled header, which -O0 would not match.

@@ -20,7 +20,7 @@ from .workspace import MAJOR, install_packages
 COMMON = ("-mlir-disable-threading", "-verify-each=false")
 WHOLE = "whole process"
 EARLY_CSE = "EarlyCSEPass"  # The row of LLVM's opt, which includes the analyses of the pass.
-LAYOUTS = 7  # As many as cmake/bench.cmake links.
+LAYOUTS = 7  # As many as cmake/Drivers.cmake links.
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Benchmark:
 
 
 def _same_pass(topic: str, shape: Callable[[int], str], flag: str, row: str) -> Benchmark:
-    return Benchmark(topic, shape, Side("stock", (flag,), row), Side("patched", (flag,), row))
+    return Benchmark(topic, shape, Side("stock", (flag,), row), Side("release", (flag,), row))
 
 
 def _instructions(topic: str, driver: str, *flags: str) -> Benchmark:
@@ -59,8 +59,8 @@ def _instructions(topic: str, driver: str, *flags: str) -> Benchmark:
 
 
 def _with_names(driver: str, *flags: str) -> Benchmark:
-    without = Side("patched", flags, "Total")
-    kept = Side("patched", (*flags, "-retain-identifier-names"), "Total")
+    without = Side("release", flags, "Total")
+    kept = Side("release", (*flags, "-retain-identifier-names"), "Total")
     return Benchmark("retain-names", shapes.mixed, without, kept, driver=driver)
 
 
@@ -71,7 +71,7 @@ def _whole_process(shape: Callable[[int], str], *flags: str) -> Benchmark:
 
 def _against_llvm(flag: str, row: str, rival: str) -> Benchmark:
     llvm = Side("Debian", (f"-passes={rival}",), EARLY_CSE)
-    patched = Side("patched", (flag,), row)
+    patched = Side("release", (flag,), row)
     return Benchmark("memory-cse", shapes.stb, llvm, patched, driver="convert-opt")
 
 
@@ -87,7 +87,7 @@ BENCHMARKS = [
     *(
         Benchmark(
             "commutative-sort", shape,
-            Side("patched", SORT, "Parser"), Side("patched", SORT, "SortCommutativeOperandsPass"),
+            Side("release", SORT, "Parser"), Side("release", SORT, "SortCommutativeOperandsPass"),
         )
         for shape in (
             shapes.ladder, shapes.twin_chains, shapes.late_difference, shapes.random_links

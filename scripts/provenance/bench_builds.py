@@ -27,19 +27,15 @@ def _unpack(workspace: Workspace, patches: list[Patch], source: Path) -> None:
 def build_programs(workspace: Workspace, name: str, programs: list[str]) -> Path:
     """Returns the folder that has the programs of the named build.
 
-    "Debian" and "release" are whole tools. "stock" and "patched" are drivers, and so is the name
-    of a topic: stock with only that topic and what it needs.
+    That is "Debian", "release", "stock", or a topic: stock with only that topic and what it needs.
     """
     if name == "Debian":
         return installed_tools()
     if name == "release":
         return build(workspace, "release", programs) / "bin"
     folder = workspace.build / "bench"
+    tree = folder / f"{name}-source"
+    _unpack(workspace, [] if name == "stock" else with_needs(read_series(), [name]), tree)
     # Borrowing a generator spares building an optimized one.
-    if name == "patched":
-        tree, generators = workspace.tree, build(workspace, "quick", ["mlir-tblgen"]) / "bin"
-    else:
-        tree, generators = folder / f"{name}-source", installed_tools()
-        _unpack(workspace, [] if name == "stock" else with_needs(read_series(), [name]), tree)
-    settings = [f"PROVENANCE_TREE={tree}", f"MLIR_TABLEGEN={generators / 'mlir-tblgen'}"]
+    settings = [f"PROVENANCE_TREE={tree}", f"MLIR_TABLEGEN={installed_tools() / 'mlir-tblgen'}"]
     return build(workspace, "bench", programs, settings, folder / name) / "bin"
