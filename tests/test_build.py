@@ -119,8 +119,8 @@ def layouts(driver):
 
 
 @pytest.mark.parametrize("topic, expected", [
-    ("commutative-sort", {"bench/patched": ["core-opt"]}),
-    ("cse", dict.fromkeys(["bench/stock", "bench/patched"], ["core-opt"])),
+    ("commutative-sort", {"release": ["core-opt"]}),
+    ("cse", dict.fromkeys(["bench/stock", "release"], ["core-opt"])),
     ("mergeable-attrs", dict.fromkeys(
         ["bench/stock", "bench/mergeable-attrs"], layouts("convert-opt") + layouts("core-opt")
     )),
