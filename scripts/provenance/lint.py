@@ -1,7 +1,7 @@
 """Runs clang-format and clang-tidy, with LLVM's configuration, on the lines that the series adds.
 
 clang-tidy compiles each touched file without the precompiled header, which would hide a missing
-#include.
+#include. That takes minutes, so unlike clang-tidy-diff.py this remembers the files that passed.
 """
 
 import hashlib
@@ -61,22 +61,22 @@ def compile_flags(workspace: Workspace) -> dict[Path, list[str]]:
     return defaultdict(lambda: header_flags, flags)
 
 
+def _complaints(*command: str | Path) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    return done.stdout + done.stderr if done.returncode else ""
+
+
+def check_format(tree: Path) -> str:
+    tool = f"clang-format-{MAJOR}"
+    options = ("--binary", tool, "--diff", "--extensions", "c,cpp,h")
+    return _complaints("git", "-C", tree, tool, *options, BASE)
+
+
 @dataclass(frozen=True)
 class Job:
     file: Path
     lines: Lines
     flags: list[str]
-
-    def _complaints(self, *command: str | Path) -> str:
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
-        return done.stdout + done.stderr if done.returncode else ""
-
-    def check_format(self) -> str:
-        ranges = [f"--lines={first}:{last}" for first, last in self.lines]
-        if not ranges:
-            return ""
-        tool = f"clang-format-{MAJOR}"
-        return self._complaints(tool, "--dry-run", "--Werror", *ranges, self.file)
 
     def check_tidy(self, passed: Path) -> str:
         """Skips a file that has passed before with the same text and the same headers."""
@@ -89,7 +89,7 @@ class Job:
             return ""
         say(f"clang-tidy {self.file.name}")
         unfit = UNFIT_CHECKS + (UNFIT_FOR_TESTS if "unittests" in self.file.parts else ())
-        complaints = self._complaints(
+        complaints = _complaints(
             f"clang-tidy-{MAJOR}", "--quiet", "--warnings-as-errors=*", f"--line-filter={only}",
             f"--checks=-{',-'.join(unfit)}", self.file, "--", *self.flags,
         )
@@ -109,10 +109,10 @@ def main() -> None:
     def check(job: Job) -> str:
         # The Python bindings do not compile without nanobind, which the build does not need.
         compiles = "Bindings" not in job.file.relative_to(workspace.tree).parts
-        return job.check_format() + (job.check_tidy(passed) if compiles else "")
+        return job.check_tidy(passed) if compiles else ""
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        complaints = "".join(pool.map(check, jobs))
+        complaints = check_format(workspace.tree) + "".join(pool.map(check, jobs))
     if complaints:
         raise Failure(f"the series has lint:\n{complaints}")
     print(f"{len(jobs)} C++ files are clean")
