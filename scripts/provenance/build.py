@@ -16,6 +16,7 @@ TOOLCHAIN = f"ccache clang-{MAJOR} cmake lld-{MAJOR} ninja-build xz-utils"
 PACKAGES = f"""{TOOLCHAIN} libcurl4-openssl-dev libedit-dev libzstd-dev llvm-{MAJOR}-dev
     llvm-{MAJOR}-tools zlib1g-dev"""
 TOOLS = ("mlir-opt", "mlir-translate")
+COMPILERS = (f"CMAKE_C_COMPILER=clang-{MAJOR}", f"CMAKE_CXX_COMPILER=clang++-{MAJOR}")
 PRESETS = ("quick", "release", "monorepo")
 
 
@@ -56,7 +57,8 @@ def build(
     presets = (ROOT / "CMakePresets.json").read_bytes()
     stamp = folder / "configured-presets.json"
     if definitions or not stamp.exists() or stamp.read_bytes() != presets:
-        settings = [f"-D{text}" for text in (f"PROVENANCE_TREE={workspace.tree}", *definitions)]
+        tree = f"PROVENANCE_TREE={workspace.tree}"
+        settings = [f"-D{text}" for text in (*COMPILERS, tree, *definitions)]
         run("cmake", "--preset", preset, "-S", workspace.project, "-B", folder, *settings)
         stamp.write_bytes(presets)
     version = folder / "revision.inc"

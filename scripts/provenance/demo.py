@@ -24,7 +24,8 @@ def read_demos() -> configparser.ConfigParser:
 
 def _run(command: str, tools: Path, flag: str) -> str:
     with tempfile.TemporaryDirectory() as scratch:
-        env = {"PATH": f"{tools}:{os.environ['PATH']}", "flag": flag, "scratch": scratch}
+        path = f"{tools}:{os.environ['PATH']}"
+        env = {"PATH": path, "flag": flag, "major": MAJOR, "scratch": scratch}
         return output("bash", "-o", "pipefail", "-c", command, cwd=FOLDER, env=os.environ | env)
 
 
