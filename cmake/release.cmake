@@ -6,10 +6,3 @@ add_compile_options(-w)
 
 include(cmake/AllOfMLIR.cmake)
 include(cmake/Drivers.cmake)
-
-# The unit tests are no part of the tools or the package, so they get no time of the optimizer.
-# They keep the flags of the precompiled header, which -O0 would not match.
-targets_under(unit_tests mlir unittests)
-foreach(target IN LISTS unit_tests)
-  target_compile_options(${target} PRIVATE "SHELL:-Xclang -disable-llvm-passes")
-endforeach()
