@@ -76,6 +76,20 @@ def test_stock_is_no_worse_than_itself(compare):
     assert "-cse: 3 inputs" in said and "-mlir-to-llvmir: 4 inputs" in said
 
 
+@pytest.mark.parametrize("expected, status, kind", [
+    ("is unknown", 0, "expected error"),
+    ("something else", 1, "refusal"),
+])
+def test_an_error_that_the_input_names_is_no_fault(
+    compare, tools, tmp_path, expected, status, kind
+):
+    file = tmp_path / "other tëst.mlir"
+    file.write_text("// expected-error @below {{%s}}\nllvm.func @first()\n" % expected)
+    ours = tools(on("first", "echo 'error: op is unknown' >&2; exit 1"))
+    result, said = compare(ours, files=[file])
+    assert (result, offenders(said)) == (status, [(kind, "1")])
+
+
 @pytest.mark.parametrize("fault, kind, line", [
     (on("victim", "kill -SEGV $$"), "crash", "5"),
     (on("invalid", "kill -SEGV $$"), "crash", "3"),

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shlex
 import sys
 import tempfile
@@ -22,6 +23,7 @@ TESTS = ROOT / "llvm-project/mlir/test"
 SUFFIXES = (".mlir", ".ll")
 STOCK_TIMEOUT = 10  # It is optimized, and some tests make it loop.
 LOST_LINE = "lost line"
+EXPECTED = "expected error"
 FAULTS = (End.CRASHED.value, End.HUNG.value, End.REFUSED.value, LOST_LINE)
 
 
@@ -39,11 +41,18 @@ class Report:
     stock_ends: Counter[tuple[str, End]] = field(default_factory=Counter)  # By mode.
 
 
+def _expects(item: Input, error: str) -> bool:
+    return any(text in error for text in re.findall(r"expected-error.*?\{\{(.+)\}\}", item.text))
+
+
 def judge(mode: Mode, item: Input, old: Outcome, new: Outcome) -> Finding | None:
     if not old.is_orderly:
         return None
-    if not new.is_orderly or (old.end, new.end) == (End.ACCEPTED, End.REFUSED):
+    if not new.is_orderly:
         return Finding(new.end.value, [new.printed], item, new)
+    if (old.end, new.end) == (End.ACCEPTED, End.REFUSED):
+        kind = EXPECTED if _expects(item, new.printed) else new.end.value
+        return Finding(kind, [new.printed], item, new)
     if mode.reader and old.end == new.end == End.ACCEPTED and old.printed != new.printed:
         if lost := lost_lines(mode.reader(old.printed), mode.reader(new.printed)):
             details = [f"{each.function}, line {each.line} on stock: {each.text}" for each in lost]
@@ -110,6 +119,7 @@ def _print_counts(report: Report) -> int:
         )
     counts = Counter(finding.kind for finding in report.findings for _ in finding.details)
     print(f"Assertion failures, which stock may share: {counts[End.ASSERTED.value]}")
+    print(f"Errors that their test expects, and that stock misses: {counts[EXPECTED]}")
     print("Worse than stock: " + ", ".join(f"{kind} {counts[kind]}" for kind in FAULTS))
     return sum(counts[kind] for kind in FAULTS)
 
@@ -155,7 +165,7 @@ def main() -> None:
         pool.shutdown(cancel_futures=True)
 
     if total.findings:
-        total.findings.sort(key=lambda finding: finding.kind == End.ASSERTED.value)
+        total.findings.sort(key=lambda finding: finding.kind not in FAULTS)
         _print_findings(total.findings, ours.folder)
     sys.exit(1 if _print_counts(total) else 0)
 
