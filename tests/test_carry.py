@@ -273,3 +273,25 @@ def test_a_reverted_patch_is_not_there(toy, reverts, outcome):
         there(toy, "revert", "--no-edit", "HEAD")
     assert toy.series("apply", "--onto", toy.upstream, "extra").startswith(outcome)
     assert (toy.upstream / "mlir/other.txt").read_text() == "extra\n"
+
+
+def test_pr_gives_what_git_am_gives_and_checks_nothing_out(toy):
+    toy.git("mv", "mlir/words.txt", "mlir/Wörter [1].txt")
+    toy.git("rm", "mlir/new.txt")
+    (toy.tree / "mlir/other.txt").chmod(0o755)
+    (toy.tree / "mlir/binary").write_bytes(bytes(range(256)))
+    needs = ("add-a-file", "spell-the-digit", "add-an-extra")
+    add(toy, "dos.txt", "a \r\nb", "[mlir] Do it all", "all", *needs)
+    there(toy, "config", "apply.whitespace", "error")
+    moves = there(toy, "reflog")
+    pr(toy, "all")
+    assert there(toy, "reflog") == moves
+    tip = "provenance/all/01-do-it-all"
+    assert there(toy, "rev-parse", f"{tip}:mlir") == toy.git("rev-parse", "HEAD:mlir").strip()
+
+
+def test_pr_follows_a_file_that_upstream_has_renamed(toy):
+    there(toy, "mv", "mlir/words.txt", "mlir/terms.txt")
+    there(toy, "commit", "-m", "Rename")
+    pr(toy, "spelling")
+    assert there(toy, "show", f"{BRANCH[WORD]}:mlir/terms.txt") == "one\nzwei\nthree"

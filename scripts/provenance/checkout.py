@@ -2,36 +2,95 @@
 
 import re
 from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
 
 from .patches import OWN_TRAILERS, Patch
-from .process import Failure, git, output
-from .workspace import ROOT
+from .process import Failure, git, output, warn
+from .workspace import MAJOR, ROOT
 
 AM = "am --3way --keep --keep-cr --whitespace=nowarn".split()
 REVERTS = "This reverts commit "
+VERSION_FILE = "cmake/Modules/LLVMVersion.cmake"
 
 
 class Conflict(Failure):
-    """A patch does not apply, and git am is left under way."""
+    """A patch does not apply."""
+
+    @classmethod
+    def of(cls, patch: Patch, checkout: "Checkout", causes: str) -> "Conflict":
+        return cls(f"{patch.file} does not apply to {checkout.path}.\n{causes}".rstrip())
+
+
+@dataclass(frozen=True)
+class Commit:
+    id: str
+    parent: str
+    body: str
 
 
 class Checkout:
     def __init__(self, path: Path) -> None:
-        if not (path / ".git").exists() or not (path / "mlir").is_dir():
-            raise Failure(f"{path} is not the top of a git checkout of LLVM.")
         self.path = path
+        if not (path / ".git").exists() or not self._has_mlir():
+            raise Failure(f"{path} is not the top of a git checkout of LLVM.")
         if self.is_busy():
             raise Failure(f"git rebase or git am is under way in {path}. Finish or abort it.")
-        if self.git("status", "--short", "--untracked-files=no"):
-            raise Failure(f"{path} has uncommitted changes. Commit or stash them.")
-        self.identity = self.git("var", "GIT_COMMITTER_IDENT").rsplit(" ", 2)[0]
+        self.release = self._read_release()
+        self.is_later = self.release > int(MAJOR)
+
+    def _has_mlir(self) -> bool:
+        return not self.git("cat-file", "--batch-check", stdin="HEAD:mlir").endswith("missing")
+
+    def _read_release(self) -> int:
+        """Asks git, since a sparse checkout may not have the file in its work tree."""
+        text = self.git("cat-file", "--batch", stdin=f"HEAD:{VERSION_FILE}")
+        if found := re.search(r'^\s*set\s*\(\s*LLVM_VERSION_MAJOR\s+"?(\d+)', text, re.MULTILINE):
+            return int(found[1])
+        warn([f"{self.path} has no version in {VERSION_FILE}, so it is taken for LLVM {MAJOR}."])
+        return int(MAJOR)
+
+    def leaves_out(self, patch: Patch) -> bool:
+        return self.is_later and patch.is_superseded
+
+    def require_clean(self) -> None:
+        if self.git("--no-optional-locks", "status", "--short", "--untracked-files=no"):
+            raise Failure(f"{self.path} has uncommitted changes. Commit or stash them.")
+
+    def identity(self) -> str:
+        return self.git("var", "GIT_COMMITTER_IDENT").rsplit(" ", 2)[0]
 
     def git(self, *arguments: str, stdin: str = "") -> str:
         return output("git", *arguments, cwd=self.path, stdin=stdin).removesuffix("\n")
 
     def head(self) -> str:
         return self.git("rev-parse", "HEAD")
+
+    def tree_of(self, commit: str) -> str:
+        return self.git("rev-parse", f"{commit}^{{tree}}")
+
+    def last_commits(self, patches: list[Patch]) -> list[Commit]:
+        """Returns the commit of each patch. They must be the last commits, in the same order."""
+        log = self.git(
+            "log", "-z", "--first-parent", "--no-show-signature", "--format=%H%n%P%n%s%n%b",
+            f"--max-count={len(patches)}", "HEAD", "--",
+        )
+        rule = (
+            f"It must end with one commit for each patch that LLVM {self.release} takes, with the "
+            "same titles and in the same order. A later release takes none that is Superseded."
+        )
+        commits = []
+        for place, (patch, entry) in enumerate(zip(reversed(patches), log.split("\0"))):
+            commit, parents, title, body = entry.split("\n", 3)
+            if title != patch.title:
+                raise Failure(
+                    f"{self.path} has '{title}' at HEAD~{place}, where '{patch.title}' belongs. "
+                    + rule
+                )
+            if len(parents.split()) != 1:
+                raise Failure(f"'{title}' is a merge or a first commit in {self.path}. {rule}")
+            commits.append(Commit(commit, parents, body))
+        return commits[::-1]
 
     def is_busy(self) -> bool:
         git_dir = Path(self.git("rev-parse", "--absolute-git-dir"))
@@ -84,25 +143,13 @@ class Checkout:
             self.git("unpack-objects", "-q", stdin=pack)
 
     def commit(self, patch: Patch) -> bool:
-        """Commits the patch. Returns false if the checkout has its changes already."""
+        """Commits the patch. Returns false if the checkout has its changes already.
+
+        After a conflict, git am is left under way.
+        """
         before = self.head()
         try:
             self.git(*AM, stdin=patch.text)
         except Failure as failure:
-            where = f"{patch.name} does not apply to {self.path}."
-            raise Conflict(f"{where}\n{failure.causes}".rstrip()) from None
+            raise Conflict.of(patch, self, failure.causes) from None
         return self.head() != before
-
-
-def apply_onto(checkout: Checkout, patches: list[Patch]) -> None:
-    known = checkout.known(patches)
-    checkout.fetch_originals(patches)
-    for patch in patches:
-        try:
-            is_new = patch not in known and checkout.commit(patch)
-        except Conflict as conflict:
-            raise Failure(
-                f"{conflict}\nResolve that there, run git am --continue, and run this command "
-                "again. git am --abort drops this one patch."
-            ) from None
-        print(f"{'applied' if is_new else 'already there':14}{patch.name}", flush=True)

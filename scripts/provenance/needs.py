@@ -1,10 +1,16 @@
 """Choosing patches, and which of them need which."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from .patches import REWORD, Patch
-from .process import Failure
-from .tree import Tree
+from .process import Failure, refuse
+
+Stacks = dict[str, list[Patch]]
+
+DECLARE = (
+    "Give its commit in llvm-project/ a trailer 'Needs: NAME', or move its change away "
+    "from the other patch's. Then run scripts/series export."
+)
 
 
 def topics_of(series: Sequence[Patch]) -> list[str]:
@@ -35,6 +41,11 @@ def needs_of(series: Sequence[Patch]) -> dict[Patch, list[Patch]]:
         for name in patch.trailers("Needs"):
             if name in earlier:
                 found.update([earlier[name], *needs[earlier[name]]])
+            elif patch.second:
+                faults.append(
+                    f"{patch.second}: it needs '{name}', which is no earlier patch. Correct the "
+                    "Needs: trailers of its commit, then run scripts/series export --from CHECKOUT."
+                )
             elif name == patch.stem:
                 faults.append(f"{patch.name}: it needs itself. Drop that trailer. {REWORD}")
             elif any(other.stem == name for other in series):
@@ -49,8 +60,7 @@ def needs_of(series: Sequence[Patch]) -> dict[Patch, list[Patch]]:
                 )
         needs[patch] = [other for other in needs if other in found]
         earlier[patch.stem] = patch
-    if faults:
-        raise Failure("\nerror: ".join(faults))
+    refuse(faults)
     return needs
 
 
@@ -61,12 +71,20 @@ def with_needs(series: Sequence[Patch], names: Sequence[str]) -> list[Patch]:
     return [patch for patch in series if patch in chosen]
 
 
+def describe(stacks: Stacks) -> str:
+    sizes = [len(stack) for stack in stacks.values()]
+    return f"{sizes.count(1)} need no other, and the longest stack has {max(sizes, default=0)}"
+
+
 def undeclared_needs(
-    tree: Tree, series: list[Patch], stacks: dict[str, list[Patch]]
+    misfits: Iterable[tuple[str, Patch, str]],
+    series: list[Patch],
+    stacks: Stacks,
+    step: str = DECLARE,
 ) -> Iterator[str]:
-    """Tries each stack on the base. A patch that fails is reported for the first stack only."""
+    """Explains the stacks that fail. A patch is reported for the first stack only."""
     reported = set()
-    for name, misfit, causes in tree.misfits(stacks):
+    for name, misfit, causes in misfits:
         if misfit in reported:
             continue
         reported.add(misfit)
@@ -77,9 +95,8 @@ def undeclared_needs(
         ]
         whose = "it" if name == misfit.name else name
         yield "\n".join([
-            f"{misfit.name} does not apply with only the patches that {whose} needs.",
+            f"{misfit.file} does not apply with only the patches that {whose} needs.",
             causes,
             *(f"It may need {suspect}, which changes the same file." for suspect in suspects[-5:]),
-            "Give its commit in llvm-project/ a trailer 'Needs: NAME', or move its change away "
-            "from the other patch's. Then run scripts/series export.",
+            step,
         ])

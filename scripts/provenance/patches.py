@@ -18,12 +18,19 @@ from .workspace import PATCHES
 MAX_TITLE = 72
 OWN_TRAILERS = re.compile(r"^(?:Topic|Upstream-Status|Needs):.*\n?", re.MULTILINE)
 REWORD = "Reword its commit in llvm-project/, then run scripts/series export."
+SECOND_VERSION = re.compile(r"([^/]+)/llvm-([1-9][0-9]*)/([^/]+\.patch)")
 
 
 @dataclass(frozen=True)
 class Patch:
     name: str  # TOPIC/FILE.patch
     text: str
+    second: str = ""  # The name of the second version, if the diff is from one.
+
+    @property
+    def file(self) -> str:
+        """Where in patches/ the diff is."""
+        return self.second or self.name
 
     @property
     def topic(self) -> str:
@@ -39,11 +46,16 @@ class Patch:
         head = os.fsencode(self.text.partition("\n\n")[0])
         return str(email.message_from_bytes(head, policy=email.policy.default).get("Subject", ""))
 
-    @property
+    @cached_property
     def message(self) -> str:
         """The commit message below the title."""
         below_head = self.text.partition("\n\n")[2]
         return re.split(r"^(?:---$|diff --git )", below_head, 1, re.MULTILINE)[0].strip()
+
+    @cached_property
+    def diff(self) -> str:
+        start = re.search(r"^diff --git ", self.text, re.MULTILINE)
+        return self.text[start.start():] if start else ""
 
     @property
     def files(self) -> list[str]:
@@ -62,15 +74,18 @@ class Patch:
         return next(iter(self.trailers(key)), None)
 
 
+def read_text(name: str) -> str:
+    """Returns a file of patches/ as it was before an editor or git changed its line ends."""
+    text = os.fsdecode((PATCHES / name).read_bytes()).removeprefix("\ufeff")
+    return text.replace("\r\n", "\n") if text.partition("\n")[0].endswith("\r") else text
+
+
 def _read_patch(name: str) -> Patch:
     if not re.fullmatch(r"[^/.][^/]*/[^/]+\.patch", name):
         raise Failure(f"patches/series lists '{name}'. Write each line as TOPIC/NAME.patch.")
     if not (PATCHES / name).is_file():
         raise Failure(f"{name} is listed but does not exist. Restore it, or remove its line.")
-    text = os.fsdecode((PATCHES / name).read_bytes()).removeprefix("\ufeff")
-    if text.partition("\n")[0].endswith("\r"):
-        text = text.replace("\r\n", "\n")
-    return Patch(name, text)
+    return Patch(name, read_text(name))
 
 
 def read_series() -> list[Patch]:
@@ -134,4 +149,5 @@ def broken_rules(series: list[Patch]) -> Iterator[str]:
     listed = {PATCHES / patch.name for patch in series}
     for file in sorted(set(PATCHES.rglob("*.patch")) - listed):
         name = file.relative_to(PATCHES)
-        yield f"{name}: it is not listed. Add it to patches/series, or delete it."
+        if not SECOND_VERSION.fullmatch(name.as_posix()):
+            yield f"{name}: it is not listed. Add it to patches/series, or delete it."

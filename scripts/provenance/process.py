@@ -4,7 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NoReturn
 
@@ -24,6 +24,16 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def warn(faults: Iterable[str]) -> None:
+    for fault in faults:
+        say(f"warning: {fault}")
+
+
+def refuse(faults: Iterable[str]) -> None:
+    if message := "\nerror: ".join(faults):
+        raise Failure(message)
+
+
 def run(*command: Argument, cwd: Path | None = None) -> None:
     """Runs a program whose output is for the user."""
     if subprocess.run(command, cwd=cwd).returncode:
@@ -35,12 +45,13 @@ def output(
     cwd: Path | None = None,
     stdin: str = "",
     env: Mapping[str, str] | None = None,
+    ok: Iterable[int] = (0,),
 ) -> str:
     """Returns what a program prints, with every byte and line ending kept."""
     done = subprocess.run(
         command, cwd=cwd, env=env, input=os.fsencode(stdin), capture_output=True
     )
-    if done.returncode:
+    if done.returncode not in ok:
         said = os.fsdecode(done.stderr).rstrip()
         raise Failure(f"this command failed: {shlex.join(map(str, command))}\n{said}")
     return os.fsdecode(done.stdout)

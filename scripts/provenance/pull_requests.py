@@ -1,12 +1,15 @@
 """A branch and a text for each patch, for a person to send upstream."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from .checkout import Checkout, Conflict
+from .committer import Committer
+from .merger import open_merger
 from .needs import needs_of
 from .patches import OWN_TRAILERS, Patch
-from .process import Failure
+from .process import Failure, refuse
 
 LABEL = "Assisted-by: AI language models"
 PREFIX = "provenance/"
@@ -29,7 +32,7 @@ def for_upstream(patch: Patch, author: str) -> Patch:
     body, _, trailers = patch.message.rpartition("\n\n")
     kept = OWN_TRAILERS.sub("", trailers).splitlines()
     message = "\n".join([body, "", *kept, LABEL])
-    return Patch(patch.name, f"{head}\n\n{rest.replace(patch.message, message, 1)}")
+    return replace(patch, text=f"{head}\n\n{rest.replace(patch.message, message, 1)}")
 
 
 def _changed_lines(mail: str) -> list[str]:
@@ -37,8 +40,10 @@ def _changed_lines(mail: str) -> list[str]:
 
 
 class PullRequests:
-    def __init__(self, checkout: Checkout, series: list[Patch], resolve: bool) -> None:
-        self.checkout = checkout
+    def __init__(self, committer: Committer, series: list[Patch], resolve: bool) -> None:
+        self.committer = committer
+        self.checkout = checkout = committer.checkout
+        self.author = checkout.identity()
         self.series = series
         self.resolve = resolve
         self.needs = needs_of(series)
@@ -63,14 +68,8 @@ class PullRequests:
         """Commits the patches on main. Stacks that start alike share those commits."""
         if stack not in self.tips:
             parent = self._commit(stack[:-1])
-            if parent != self.checkout.head():
-                self.checkout.git("checkout", "--quiet", "--detach", parent)
-            try:
-                self.checkout.commit(Patch(stack[-1].name, self.mails[stack[-1]]))
-            except Conflict:
-                self.checkout.git("am", "--abort")
-                raise
-            self.tips[stack] = self.checkout.head()
+            mail = replace(stack[-1], text=self.mails[stack[-1]])
+            self.tips[stack] = self.committer.commit(parent, mail)
         return self.tips[stack]
 
     def _stop_at_conflict(self, stack: Stack) -> None:
@@ -80,7 +79,7 @@ class PullRequests:
         self.checkout.git("checkout", "--quiet", "-b", branch, self.tips[stack[:done]])
         mails = "".join(self.mails[patch] for patch in stack[done:])
         try:
-            self.checkout.commit(Patch(stack[done].name, mails))
+            self.checkout.commit(replace(stack[done], text=mails))
         except Conflict as conflict:
             raise Failure(
                 f"{conflict}\nResolve that there, run git am --continue, switch back to your main "
@@ -137,7 +136,7 @@ class PullRequests:
         if stuck := [need.stem for need in self.needs[patch] if need in self.obstacles]:
             return f"no branch, since it needs {', '.join(stuck)}"
         stack = tuple(need for need in self.needs[patch] if need in self.mails)
-        self.mails[patch] = for_upstream(patch, self.checkout.identity).text
+        self.mails[patch] = for_upstream(patch, self.author).text
         try:
             if patch.is_superseded:
                 if self._is_lacking(patch, stack):
@@ -164,7 +163,7 @@ class PullRequests:
         stacking = "".join(
             f"Stacked on: {need.title} ({self.branch(need)})\n" for need in self.waits[patch]
         )
-        message = for_upstream(patch, self.checkout.identity).message
+        message = for_upstream(patch, self.author).message
         file = folder / f"{self.branch(patch).removeprefix(PREFIX)}.md"
         file.parent.mkdir(parents=True, exist_ok=True)
         parts = (f"{patch.title}\n", stacking, f"{message}\n")
@@ -174,27 +173,26 @@ class PullRequests:
 def make_pull_requests(
     checkout: Checkout, series: list[Patch], patches: list[Patch], texts: Path, resolve: bool
 ) -> None:
-    """Makes the branches from HEAD, and returns to where HEAD was."""
+    """Makes the branches from HEAD. Only a conflict that is to be resolved moves HEAD."""
     start = checkout.git("branch", "--show-current") or checkout.head()
     if start.startswith(PREFIX):
         raise Failure(f"{checkout.path} is on {start}. Switch to your main branch there.")
-    requests = PullRequests(checkout, series, resolve)
-    known = checkout.known(patches)
+    left_out = checkout.known(patches) | set(filter(checkout.leaves_out, patches))
     checkout.fetch_originals(patches)
-    checkout.git("checkout", "--quiet", "--detach")
-    try:
-        for patch in patches:
-            outcome = UPSTREAM_HAS_IT if patch in known else requests.add(patch)
-            print(f"{patch.title}\n    {outcome}", flush=True)
-            if patch in requests.waits:
-                requests.write_text(patch, texts)
-    finally:
-        if not (resolve and checkout.is_busy()):
-            checkout.git("checkout", "--quiet", start, "--")
+    with open_merger(checkout.path) as merger:
+        requests = PullRequests(Committer(checkout, merger), series, resolve)
+        try:
+            for patch in patches:
+                outcome = UPSTREAM_HAS_IT if patch in left_out else requests.add(patch)
+                print(f"{patch.title}\n    {outcome}", flush=True)
+                if patch in requests.waits:
+                    requests.write_text(patch, texts)
+        finally:
+            if resolve and not checkout.is_busy():
+                checkout.git("checkout", "--quiet", start, "--")
 
     ready = [requests.branch(patch) for patch, waits in requests.waits.items() if not waits]
     print(f"\nCan be sent today: {len(ready)}", *ready, sep="\n    ")
     print(f"Waiting for others: {len(requests.waits) - len(ready)}")
     print(f"The texts are in {texts}. Nothing was pushed.", flush=True)
-    if requests.obstacles:
-        raise Failure("\nerror: ".join(requests.obstacles.values()))
+    refuse(requests.obstacles.values())

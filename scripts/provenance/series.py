@@ -1,20 +1,26 @@
 """Keeps patches/ and the commits of llvm-project/ in step."""
 
 import argparse
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 from pathlib import Path
 
+from .base import BASE
 from .build import PACKAGES, add_source_option, apply
-from .checkout import Checkout, apply_onto
+from .carry import apply_onto
+from .checkout import Checkout
 from .each import check_each
-from .needs import choose, needs_of, topics_of, undeclared_needs, with_needs
+from .needs import choose, describe, needs_of, topics_of, undeclared_needs, with_needs
 from .patches import Patch, broken_rules, read_series
-from .process import Failure, exit_after
+from .port import export_from
+from .process import Failure, exit_after, refuse, warn
 from .pull_requests import make_pull_requests
 from .rebase import Rebase
+from .rehearsal import check_onto, misfits
 from .revision import revision
 from .tree import Tree
+from .versions import for_release, outdated, read_versions, strays
 from .workspace import install_packages, open_workspace
 
 Parser = argparse.ArgumentParser
@@ -65,29 +71,60 @@ def _mismatches(tree: Tree, series: list[Patch]) -> Iterator[str]:
 def check(tree: Tree) -> None:
     tree.require_idle()
     series = read_series()
-    if faults := [*broken_rules(series), *_mismatches(tree, series)]:
-        raise Failure("\nerror: ".join(faults))
+    versions = read_versions()
+    refuse([
+        *broken_rules(series), *_mismatches(tree, series),
+        *strays(series, versions), *outdated(series, versions),
+    ])
     needs = needs_of(series)
+    releases = Counter(version.release for version in versions)
+    for release in releases:
+        needs_of(for_release(series, versions, release))
     stacks = {patch.name: [*needs[patch], patch] for patch in series}
-    if faults := list(undeclared_needs(tree, series, stacks)):
-        raise Failure("\nerror: ".join(faults))
-    alone = sum(not needed for needed in needs.values())
-    longest = max(map(len, stacks.values()), default=0)
+    refuse(undeclared_needs(misfits(tree.path, BASE, stacks), series, stacks))
     print(f"{len(series)} patches are in order")
-    print(f"{alone} need no other, and the longest stack has {longest}")
+    print(describe(stacks))
+    for release, count in sorted(releases.items()):
+        print(f"{count} have a second version for LLVM {release}")
 
 
 def check_topics(tree: Tree) -> None:
     series = read_series()
     stacks = {topic: with_needs(series, [topic]) for topic in topics_of(series)}
-    if faults := list(undeclared_needs(tree, series, stacks)):
-        raise Failure("\nerror: ".join(faults))
+    refuse(undeclared_needs(misfits(tree.path, BASE, stacks), series, stacks))
     print(f"{len(stacks)} topics apply with only the patches that they need")
+
+
+def _clean_checkout(path: Path) -> Checkout:
+    checkout = Checkout(path)
+    checkout.require_clean()
+    return checkout
+
+
+def _series_for(
+    checkout: Checkout, names: list[str], report: Callable[[Iterable[str]], None]
+) -> tuple[list[Patch], list[Patch]]:
+    """Returns the series for the checkout's release, and the chosen part of it.
+
+    Reports the second versions in that part that are out of date, and those that have no patch.
+    """
+    firsts = read_series()
+    versions = read_versions() if checkout.is_later else []
+    series = for_release(firsts, versions, checkout.release)
+    patches = with_needs(series, names)
+    used = {patch.second for patch in patches}
+    report([
+        *strays(firsts, versions),
+        *outdated(firsts, [version for version in versions if version.name in used]),
+    ])
+    return series, patches
 
 
 def _run_apply(args: argparse.Namespace) -> None:
     if args.onto:
-        apply_onto(Checkout(args.onto), with_needs(read_series(), args.names))
+        checkout = _clean_checkout(args.onto)
+        # An old second version is the best start for a new one.
+        apply_onto(checkout, _series_for(checkout, args.names, warn)[1])
     elif args.names:
         raise Failure("llvm-project/ always has all topics. To choose some, use --onto CHECKOUT.")
     else:
@@ -96,16 +133,26 @@ def _run_apply(args: argparse.Namespace) -> None:
         status(Tree(workspace.tree))
 
 
+def _run_export(args: argparse.Namespace) -> None:
+    if args.checkout:
+        export_from(_clean_checkout(args.checkout), read_series())
+    else:
+        export(Tree(open_workspace().tree))
+
+
 def _run_check(args: argparse.Namespace) -> None:
-    workspace = open_workspace()
     if args.each is not None:
+        workspace = open_workspace()
         patches = choose(read_series(), args.each)
         install_packages(PACKAGES)
         check_each(workspace, patches, args.hold_headers)
     elif args.hold_headers:
         raise Failure("--hold-headers goes with --each.")
+    elif args.onto:
+        checkout = Checkout(args.onto)
+        check_onto(checkout, _series_for(checkout, [], refuse)[0])
     else:
-        (check_topics if args.topics else check)(Tree(workspace.tree))
+        (check_topics if args.topics else check)(Tree(open_workspace().tree))
 
 
 def _run_rebase(args: argparse.Namespace) -> None:
@@ -121,10 +168,10 @@ def _run_rebase(args: argparse.Namespace) -> None:
 
 
 def _run_pr(args: argparse.Namespace) -> None:
-    series = read_series()
-    patches = with_needs(series, args.names)
+    checkout = _clean_checkout(args.onto)
+    series, patches = _series_for(checkout, args.names, refuse)
     texts = open_workspace().build / "pull-requests"
-    make_pull_requests(Checkout(args.onto), series, patches, texts, args.resolve)
+    make_pull_requests(checkout, series, patches, texts, args.resolve)
 
 
 def main() -> None:
@@ -144,13 +191,22 @@ def main() -> None:
     command.add_argument("--onto", type=Path, metavar="CHECKOUT", help="apply to your own clone")
     command.add_argument("names", nargs="*", help=f"with --onto: {NAMES}")
 
-    add("export", on_tree(export), "write the commits of llvm-project/ to patches/")
+    command = add("export", _run_export, "write the commits of llvm-project/ to patches/")
+    command.add_argument(
+        "--from", dest="checkout", type=Path, metavar="CHECKOUT",
+        help="write second versions instead, from a later release that has the series as commits",
+    )
+
     add("status", on_tree(status), "say which side has changes that the other lacks")
 
     command = add("check", _run_check, "verify the patches, their needs, and their commits")
     modes = command.add_mutually_exclusive_group()
     modes.add_argument("--topics", action="store_true", help="apply each topic with its needs")
     modes.add_argument("--each", nargs="*", metavar="NAME", help="build and test at each patch")
+    modes.add_argument(
+        "--onto", type=Path, metavar="CHECKOUT",
+        help="try the series, and each patch with its needs, on a clone, which is not changed",
+    )
     command.add_argument(
         "--hold-headers", action="store_true",
         help="with --each: test with the last patch's wide headers, which spares full rebuilds",

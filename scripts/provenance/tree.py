@@ -4,15 +4,14 @@ import json
 import os
 import shutil
 import tempfile
-from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from itertools import takewhile
 from pathlib import Path
 
 from .base import BASE
 from .patches import Patch, digest, name_patches, write_series
-from .process import Failure, git, say
+from .process import Failure, git, say, warn
+from .versions import following, outdated, read_versions, strays, write_versions
 
 FORMAT = "-k --no-stat --no-signature --zero-commit --full-index --always --patience".split()
 NEW_BASE = "refs/series/new-base"
@@ -149,27 +148,6 @@ class Tree:
                     ) from None
             return git(scratch, "rev-parse", "HEAD").strip()
 
-    def misfits(self, stacks: dict[str, list[Patch]]) -> Iterator[tuple[str, Patch, str]]:
-        """Yields each stack that does not apply to the base, its first misfit, and git's words."""
-        with tempfile.TemporaryDirectory() as folder:
-            index = Path(folder) / "index"
-            git(self.path, "read-tree", BASE, index=index)
-
-            def causes(patches: list[Patch]) -> str:
-                # With --check the patches build on each other in memory, and the index stays.
-                command = ("apply", "--cached", "--check", "--allow-empty", "--whitespace=nowarn")
-                try:
-                    git(self.path, *command, stdin="".join(p.text for p in patches), index=index)
-                except Failure as failure:
-                    return failure.causes or str(failure)
-                return ""
-
-            for name, stack in stacks.items():
-                if causes(stack):
-                    places = range(len(stack))
-                    place = bisect_left(places, True, key=lambda i: bool(causes(stack[:i + 1])))
-                    yield name, stack[place], causes(stack[:place + 1])
-
     def apply(self, series: list[Patch]) -> None:
         """Moves to the patches, touching only files that differ, so that little is rebuilt."""
         if not self.has_unapplied_patches(series):
@@ -203,6 +181,10 @@ class Tree:
                 "patches/ has changes that llvm-project/ lacks, and exporting would undo them. "
                 "Run scripts/series apply first."
             )
+        versions = read_versions()
+        moved = following(versions, series, exported)
         write_series(series, exported)
+        write_versions(versions, moved)
         self._agree(exported)
+        warn([*strays(exported, moved), *outdated(exported, moved)])
         return exported
