@@ -18,3 +18,8 @@ endforeach()
 set_source_files_properties("${PROVENANCE_TREE}/mlir/lib/ExecutionEngine/JitRunner.cpp"
   DIRECTORY "${PROVENANCE_TREE}/mlir/lib/ExecutionEngine"
   PROPERTIES COMPILE_DEFINITIONS NDEBUG)
+
+option(PROVENANCE_FLANG "Add Flang's fir-opt and tco, and the target check-fir" OFF)
+if(PROVENANCE_FLANG)
+  add_subdirectory(cmake/flang flang)
+endif()
