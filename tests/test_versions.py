@@ -131,7 +131,7 @@ def test_a_version_has_only_the_files_that_differ(ported):
     second = ported.patches / f"extra/llvm-{NEXT}/add-an-extra.patch"
     for leaves_out in (False, True):
         if leaves_out:
-            there(ported, "rm", "mlir/other.txt")
+            there(ported, "checkout", "HEAD~", "--", "mlir/other.txt")
             there(ported, "commit", "--amend", "--no-edit")
         export(ported)
         assert "+zebra" in second.read_text() and "+extra" not in second.read_text()
