@@ -4,6 +4,9 @@ include(cmake/InstalledLLVM.cmake)
 # NDEBUG stays undefined. This tells lit so, whatever LLVM was built with.
 set(LLVM_ENABLE_ASSERTIONS ON)
 
+add_compile_options(
+  "--warning-suppression-mappings=${CMAKE_CURRENT_LIST_DIR}/warning-suppressions.txt")
+
 include(cmake/AllOfMLIR.cmake)
 
 # The generators and the code that every test runs are worth optimizing.
