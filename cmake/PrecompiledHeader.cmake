@@ -58,7 +58,8 @@ set(MLIR_CORE_HEADERS
 function(share_mlir_dialect_headers)
   targets_under(bulk mlir lib/CAPI lib/Conversion lib/Dialect lib/Target test/lib unittests)
   targets_under(unsuited mlir unittests/Support unittests/TableGen)
-  list(REMOVE_ITEM bulk ${unsuited})
+  # The header refers to libraries that the last one does not link.
+  list(REMOVE_ITEM bulk ${unsuited} obj.MLIRSPIRVAttrToLLVMConversion)
 
   # The exceptions declare names that clash with those of the header.
   share_precompiled_header(pch mlir

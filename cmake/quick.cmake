@@ -4,8 +4,13 @@ include(cmake/InstalledLLVM.cmake)
 # NDEBUG stays undefined. This tells lit so, whatever LLVM was built with.
 set(LLVM_ENABLE_ASSERTIONS ON)
 
-add_compile_options(
-  "--warning-suppression-mappings=${CMAKE_CURRENT_LIST_DIR}/warning-suppressions.txt")
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_compile_options(
+    "--warning-suppression-mappings=${CMAKE_CURRENT_LIST_DIR}/warning-suppressions.txt")
+endif()
+
+# LLVM compiles everything with -fPIC. A second one would make BUILD_SHARED_LIBS recompile.
+set(CMAKE_CXX_COMPILE_OPTIONS_PIC "")
 
 include(cmake/AllOfMLIR.cmake)
 

@@ -61,7 +61,7 @@ def compile_flags(workspace: Workspace) -> dict[Path, list[str]]:
     return defaultdict(lambda: header_flags, flags)
 
 
-def _complaints(*command: str | Path) -> str:
+def complaints_of(*command: str | Path) -> str:
     done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     return done.stdout + done.stderr if done.returncode else ""
 
@@ -69,7 +69,7 @@ def _complaints(*command: str | Path) -> str:
 def check_format(tree: Path) -> str:
     tool = f"clang-format-{MAJOR}"
     options = ("--binary", tool, "--diff", "--extensions", "c,cpp,h")
-    return _complaints("git", "-C", tree, tool, *options, BASE)
+    return complaints_of("git", "-C", tree, tool, *options, BASE)
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Job:
             return ""
         say(f"clang-tidy {self.file.name}")
         unfit = UNFIT_CHECKS + (UNFIT_FOR_TESTS if "unittests" in self.file.parts else ())
-        complaints = _complaints(
+        complaints = complaints_of(
             f"clang-tidy-{MAJOR}", "--quiet", "--warnings-as-errors=*", f"--line-filter={only}",
             f"--checks=-{',-'.join(unfit)}", self.file, "--", *self.flags,
         )
