@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import pytest
+from conftest import TRAILERS
 from provenance.workspace import MAJOR
 
 CMAKE = """
@@ -41,11 +42,12 @@ def expects(word):
     return f"RUN: %tool | grep -x {word}\n"
 
 
-def add_patch(toy, title, files):
+def add_patch(toy, title, files, needs="start"):
     for name, text in files.items():
         (toy.tree / "mlir" / name).parent.mkdir(parents=True, exist_ok=True)
         (toy.tree / "mlir" / name).write_text(text)
-    toy.commit("words.txt", title, f"[mlir] {title}")
+    trailers = f"{TRAILERS}\nNeeds: {needs}" if needs else TRAILERS
+    toy.commit(f"{title.split()[0]}.txt", title, f"[mlir] {title}", f"Because.\n\n{trailers}")
     toy.series("export")
 
 
@@ -56,7 +58,8 @@ def tool(make_toy):
     presets = {"version": 6, "configurePresets": [PRESET]}
     (toy.root / "CMakePresets.json").write_text(json.dumps(presets))
     toy.apply()
-    add_patch(toy, "Start", {HEADER: "", SOURCE: program('"one"'), "test/a.test": expects("one")})
+    files = {HEADER: "", SOURCE: program('"one"'), "test/a.test": expects("one")}
+    add_patch(toy, "Start", files, needs=None)
     return toy
 
 
@@ -87,6 +90,15 @@ def test_patches_that_need_a_later_one_are_all_named(tool, mode):
         named = {line.split(":")[0] for line in said.splitlines() if line.startswith("greeting/")}
         assert named == {"greeting/expect-early.patch", "greeting/use-early.patch"}
         assert_back_at_the_end(tool)
+
+
+def test_a_held_header_brings_the_code_behind_it(tool):
+    body = 'const char *word() { return "one"; }\n'
+    add_patch(tool, "Call", {HEADER: f"inline {body}", SOURCE: program("word()")})
+    files = {HEADER: "const char *word();\n", SOURCE: program("word()") + body}
+    add_patch(tool, "Move out of line", files, needs="call")
+    said = tool.series("check", "--hold-headers", "--each")
+    assert "3 patches compile and pass their tests, 2 with headers held" in said
 
 
 def test_a_killed_run_loses_nothing_and_goes_on(tool):

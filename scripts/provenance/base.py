@@ -4,8 +4,10 @@ import configparser
 import hashlib
 import re
 import shutil
+import tempfile
 from pathlib import Path
 
+from .patches import Patch
 from .process import Failure, git, output, run, say
 from .workspace import PATCHES, Workspace, install_packages, read_pin
 
@@ -141,3 +143,13 @@ def _create_tree(workspace: Workspace, pin: configparser.ConfigParser, source: s
     import_release(source, pin["base"]["version"], pin["base"]["tag"], hashes, partial)
     _verify(pin, partial, source, "Name another source with --source.")
     partial.rename(workspace.tree)
+
+
+def tree_with(repository: Path, patches: list[Patch]) -> str:
+    """Returns the git tree of the base with the patches. Nothing is checked out."""
+    with tempfile.TemporaryDirectory() as folder:
+        index = Path(folder) / "index"
+        git(repository, "read-tree", BASE, index=index)
+        texts = "".join(patch.text for patch in patches)
+        git(repository, "apply", "--cached", "--allow-empty", stdin=texts, index=index)
+        return git(repository, "write-tree", index=index).strip()

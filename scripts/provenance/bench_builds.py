@@ -1,9 +1,8 @@
 """The builds that the benchmarks compare."""
 
-import tempfile
 from pathlib import Path
 
-from .base import BASE
+from .base import tree_with
 from .build import build
 from .needs import with_needs
 from .patches import Patch, read_series
@@ -13,12 +12,7 @@ from .workspace import Workspace, installed_tools
 
 def _unpack(workspace: Workspace, patches: list[Patch], source: Path) -> None:
     """Makes the folder hold MLIR with the patches, touching only the files that differ."""
-    with tempfile.TemporaryDirectory() as folder:
-        index = Path(folder) / "index"
-        git(workspace.tree, "read-tree", BASE, index=index)
-        texts = "".join(patch.text for patch in patches)
-        git(workspace.tree, "apply", "--cached", "--allow-empty", stdin=texts, index=index)
-        wanted = git(workspace.tree, "write-tree", index=index).strip()
+    wanted = tree_with(workspace.tree, patches)
     source.mkdir(parents=True, exist_ok=True)
     restore = ("restore", f"--source={wanted}", "--staged", "--worktree", "cmake", "mlir")
     git(workspace.tree, f"--work-tree={source}", *restore, index=source / "index")

@@ -2,31 +2,30 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
-from .base import BASE
+from .base import BASE, tree_with
 from .build import TOOLS, build
 from .check import PACKAGES, Selection, run_tests
 from .lint import compile_flags
+from .needs import with_needs
 from .patches import Patch, read_series
 from .process import Failure, git, output, say
 from .tree import Tree
 from .workspace import MAJOR, Workspace, install_packages
 
-# The headers that most of MLIR includes, and what their users must link with.
+# The headers that most of MLIR includes, and the generators of such headers.
 WIDE_HEADERS = (
-    ":(glob)mlir/include/mlir/Dialect/**",
-    ":(glob)mlir/include/mlir/IR/**",
-    ":(glob)mlir/include/mlir/Interfaces/**",
-    ":(glob)mlir/include/mlir/Transforms/ConstantLocationMode.h",
-    ":(glob)mlir/include/mlir/Transforms/GreedyPatternRewriteDriver.h",
-    ":(glob)mlir/lib/Dialect/**/CMakeLists.txt",
-    ":(glob)mlir/lib/Interfaces/**",
+    "mlir/include/mlir/Dialect/",
+    "mlir/include/mlir/IR/",
+    "mlir/include/mlir/Interfaces/",
+    "mlir/include/mlir/Transforms/ConstantLocationMode.h",
+    "mlir/include/mlir/Transforms/GreedyPatternRewriteDriver.h",
+    "mlir/tools/mlir-tblgen/",
 )
 HOLD = "Hold the wide headers"
 
@@ -51,17 +50,23 @@ def _come_back(tree: Tree) -> None:
     git(tree.path, "rebase", "--continue")
 
 
-def _with_last_headers(tree: Path, commit: str, last: str) -> str:
-    """Returns the commit, or one like it whose wide headers are those of the last."""
-    diff = git(tree, "diff", "--binary", commit, last, "--", *WIDE_HEADERS)
-    if not diff:
-        return commit
-    with tempfile.TemporaryDirectory() as folder:
-        index = Path(folder) / "index"
-        git(tree, "read-tree", commit, index=index)
-        git(tree, "apply", "--cached", stdin=diff, index=index)
-        files = git(tree, "write-tree", index=index).strip()
-    return git(tree, "commit-tree", files, "-p", commit, "-m", HOLD).strip()
+def _with_wide_patches(tree: Path, series: list[Patch], commits: list[str]) -> list[str]:
+    """Returns each commit with those later patches that change wide headers, and their needs."""
+    wide = [
+        patch.name for patch in series
+        if any(file.startswith(WIDE_HEADERS) for file in patch.files)
+    ]
+    held = set(with_needs(series, wide)) if wide else set()
+
+    @cache
+    def commit_of(chosen: frozenset[Patch]) -> str:
+        files = tree_with(tree, [patch for patch in series if patch in chosen])
+        return git(tree, "commit-tree", files, "-p", BASE, "-m", HOLD).strip()
+
+    return [
+        commit if held.issubset(series[:end]) else commit_of(frozenset(held.union(series[:end])))
+        for end, commit in enumerate(commits, 1)
+    ]
 
 
 def _compile(workspace: Workspace, flags: dict[Path, list[str]], files: list[Path]) -> None:
@@ -98,7 +103,8 @@ def check_each(workspace: Workspace, patches: list[Patch], hold_headers: bool = 
     failures = []
 
     def check(verb: str, step: Callable[[list[Path]], None], patch: Patch, commit: str) -> None:
-        stamp = passed / f"{verb}-{git(tree.path, 'rev-parse', commit + '^{tree}').strip()}"
+        files = git(tree.path, "rev-parse", f"{commit}^{{tree}}").strip()
+        stamp = passed / f"{verb}-{patch.stem}-{files}"
         if stamp.exists():
             return
         say(f"{verb} {patch.title}")
@@ -111,11 +117,11 @@ def check_each(workspace: Workspace, patches: list[Patch], hold_headers: bool = 
             failures.append(f"{patch.name}: {str(failure).splitlines()[0]}")
 
     commits = git(tree.path, "rev-list", "--reverse", f"{BASE}..HEAD").split()
-    exact = {patch: commit for patch, commit in zip(read_series(), commits) if patch in patches}
-    tested = {
-        patch: _with_last_headers(tree.path, commit, commits[-1]) if hold_headers else commit
-        for patch, commit in exact.items()
-    }
+    series = read_series()
+    exact = dict(zip(series, commits))
+    if hold_headers:
+        commits = _with_wide_patches(tree.path, series, commits)
+    tested = dict(zip(series, commits))
     with _moving_about(tree):
         for patch in patches:
             if tested[patch] != exact[patch]:
