@@ -29,6 +29,9 @@ foreach(folder lib/cmake/mlir mlir/cmake/modules/CMakeFiles)
 
 # LLVM's include folder may hold another MLIR, and projects often name it first.
 list(PREPEND LLVM_INCLUDE_DIRS ${MLIR_INCLUDE_DIRS})
+
+# An installed LLVM has no llvm-lit, which add_lit_testsuite would look for.
+set(LLVM_EXTERNAL_LIT "${LLVM_TOOLS_BINARY_DIR}/lit" CACHE STRING "Path of lit")
 ]])
 endforeach()
 

@@ -94,13 +94,13 @@ def _count(command: list[Argument], report_option: str, env: dict[str, str]) -> 
     return passed, max(failed, int(done.returncode != 0))
 
 
-def _run_lit(tests: list[Path], unit: set[str]) -> tuple[int, int]:
+def _run_lit(tests: list[Path], unit: set[str], python: str) -> tuple[int, int]:
     lit = installed_tools() / "lit"
     env = {
         "GTEST_FILTER": f"{':'.join(sorted(unit)) or '*'}-{':'.join(EXCLUDED_UNIT_TESTS)}",
         "LIT_FILTER_OUT": "|".join(map(re.escape, EXCLUDED_LIT_TESTS)),
     }
-    return _count([lit, "-sv", *tests], "--xunit-xml-output", env)
+    return _count([python, lit, "-sv", *tests], "--xunit-xml-output", env)
 
 
 def _needing_spirv_tools(selection: Selection, workspace: Workspace) -> list[Path]:
@@ -116,18 +116,20 @@ def _needing_spirv_tools(selection: Selection, workspace: Workspace) -> list[Pat
     )
 
 
-def run_tests(selection: Selection, workspace: Workspace, folder: Path) -> list[tuple[int, int]]:
-    """Runs the tests with the given build folder."""
+def run_tests(
+    selection: Selection, workspace: Workspace, folder: Path, python: str = sys.executable
+) -> list[tuple[int, int]]:
+    """Runs the tests with the given build folder. `python` runs lit, and is a test's %python."""
     counts = []
     if selection.lit or selection.unit:
         suite = folder / "mlir/test"
         tests = [suite / path for path in sorted(selection.lit)]
         if selection.unit and Path() not in selection.lit:
             tests.append(suite / "Unit")
-        counts.append(_run_lit(tests, selection.unit))
+        counts.append(_run_lit(tests, selection.unit, python))
     # Upstream's tests cannot have the feature: some fail validation on stock.
     if tests := _needing_spirv_tools(selection, workspace):
-        counts.append(_run_lit([folder / "spirv-tools" / test for test in tests], set()))
+        counts.append(_run_lit([folder / "spirv-tools" / test for test in tests], set(), python))
     if selection.own:
         env = {"PROVENANCE_BIN": str(folder / "bin")}
         counts.append(_count(["pytest", "-q", *sorted(selection.own)], "--junitxml", env))

@@ -24,24 +24,34 @@ GCC = ("CMAKE_C_COMPILER=gcc", "CMAKE_CXX_COMPILER=g++", "CMAKE_DISABLE_PRECOMPI
 KEEP_GOING = ("--", "-k", "0")
 
 
-def check_mlir(workspace: Workspace, settings: list[str]) -> None:
-    folder = build(workspace, "quick", ["check-mlir-build-only", *KEEP_GOING], settings)
-    if any(failed for _, failed in run_tests(Selection({Path()}, {"*"}), workspace, folder)):
+def settings_for(python: str) -> list[str]:
+    return [
+        *(f"{option}=ON" for option in OPTIONS),
+        "LLVM_ENABLE_WERROR=ON", "MLIR_PYTHON_STUBGEN_ENABLED=OFF",
+        f"Python_EXECUTABLE={python}", f"Python3_EXECUTABLE={python}",
+    ]
+
+
+def check_mlir(workspace: Workspace, python: str) -> None:
+    folder = build(workspace, "quick", ["check-mlir-build-only", *KEEP_GOING], settings_for(python))
+    counts = run_tests(Selection({Path()}, {"*"}), workspace, folder, python)
+    if any(failed for _, failed in counts):
         raise Failure("tests of MLIR fail.")
 
 
-def check_flang(workspace: Workspace, settings: list[str]) -> None:
-    build(workspace, "quick", ["check-fir", *KEEP_GOING], settings)
+def check_flang(workspace: Workspace, python: str) -> None:
+    build(workspace, "quick", ["check-fir", *KEEP_GOING], settings_for(python))
 
 
-def check_docs(workspace: Workspace, settings: list[str]) -> None:
-    build(workspace, "quick", ["mlir-doc", *KEEP_GOING], settings)
+def check_docs(workspace: Workspace, python: str) -> None:
+    build(workspace, "quick", ["mlir-doc", *KEEP_GOING], settings_for(python))
 
 
-def check_gcc(workspace: Workspace, settings: list[str]) -> None:
+def check_gcc(workspace: Workspace, python: str) -> None:
     """A second folder is only configured, for the flags that LLVM gives GCC."""
-    built = build(workspace, "quick", ["check-mlir-build-only"], settings)
-    folder = build(workspace, "quick", ["build.ninja"], [*settings, *GCC], built / "gcc")
+    built = build(workspace, "quick", ["check-mlir-build-only"], settings_for(python))
+    settings = [*settings_for(python), *GCC]
+    folder = build(workspace, "quick", ["build.ninja"], settings, built / "gcc")
     touched = added_lines(workspace.tree)
     commands = {
         Path(entry["file"]): re.sub(r" -o \S+", "", entry["command"])
@@ -83,11 +93,6 @@ def main() -> None:
     )
     args = parser.parse_args()
     python = find_python(args.python)
-    settings = [
-        *(f"{option}=ON" for option in OPTIONS),
-        "LLVM_ENABLE_WERROR=ON", "MLIR_PYTHON_STUBGEN_ENABLED=OFF",
-        f"Python_EXECUTABLE={python}", f"Python3_EXECUTABLE={python}",
-    ]
 
     install_packages(f"{PACKAGES} g++ libflang-{MAJOR}-dev")
     workspace = prepare()
@@ -95,7 +100,7 @@ def main() -> None:
     try:
         for name in args.only or STEPS:
             try:
-                STEPS[name](workspace, settings)
+                STEPS[name](workspace, python)
             except Failure as failure:
                 failures.append(f"{name}: {failure}")
     finally:
