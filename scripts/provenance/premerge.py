@@ -21,6 +21,8 @@ OPTIONS = (
     "MLIR_ENABLE_BINDINGS_PYTHON", "MLIR_INCLUDE_DOCS", "PROVENANCE_FLANG",
 )
 GCC = ("CMAKE_C_COMPILER=gcc", "CMAKE_CXX_COMPILER=g++", "CMAKE_DISABLE_PRECOMPILE_HEADERS=ON")
+# Upstream's headers of the Python bindings give these warnings in every file.
+UNFIT_FOR_BINDINGS = ("-Wno-attributes", "-Wno-pragmas")
 KEEP_GOING = ("--", "-k", "0")
 
 
@@ -62,7 +64,8 @@ def check_gcc(workspace: Workspace, python: str) -> None:
     def compile_file(file: Path) -> str:
         say(f"g++ {file.name}")
         command = commands[file].replace(str(folder), str(built))
-        return complaints_of(*shlex.split(command), "-fsyntax-only")
+        unfit = UNFIT_FOR_BINDINGS if "Bindings" in file.parts else ()
+        return complaints_of(*shlex.split(command), *unfit, "-fsyntax-only")
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         if complaints := "".join(pool.map(compile_file, commands)):
