@@ -134,3 +134,11 @@ def test_another_clone_reuses_the_work_folder(make_toy, tmp_path):
     toy.move_to(toy.root.rename(tmp_path / "clone"))
     assert "up to date" in toy.series("apply")
     assert (toy.tree / "mlir/words.txt").stat().st_mtime_ns == before
+
+
+def test_what_python_tests_leave_behind_is_no_change(make_toy):
+    toy = make_toy().add_two_patches()
+    before = toy.series("status")
+    (toy.tree / "mlir/__pycache__").mkdir()
+    (toy.tree / "mlir/__pycache__/test.pyc").write_bytes(b"\0")
+    assert toy.series("status") == before

@@ -131,6 +131,13 @@ def ensure_base(workspace: Workspace, source: str | None) -> None:
         _create_tree(workspace, pin, source)
     # The user's git must see the same bytes as the scripts' does.
     git(workspace.tree, "config", "core.autocrlf", "false")
+    # The tests of the Python bindings leave these behind, and a tarball has no .gitignore.
+    exclude = workspace.tree / ".git/info/exclude"
+    exclude.parent.mkdir(exist_ok=True)
+    with exclude.open("a+b") as file:
+        file.seek(0)
+        if b"__pycache__/" not in file.read():
+            file.write(b"\n__pycache__/\n")
 
 
 def _create_tree(workspace: Workspace, pin: configparser.ConfigParser, source: str | None) -> None:
