@@ -101,6 +101,11 @@ def test_a_held_header_brings_the_code_behind_it(tool):
     assert "3 patches compile and pass their tests, 2 with headers held" in said
 
 
+def test_the_bazel_file_of_the_unit_tests_is_no_unit_test(tool):
+    add_patch(tool, "Bazel", {"../utils/bazel/mlir/unittests/BUILD.bazel": "# deps\n"})
+    assert "2 patches compile and pass their tests" in tool.series("check", "--each")
+
+
 def test_a_killed_run_loses_nothing_and_goes_on(tool):
     flag = tool.root / "pid"
     kill = f"RUN: sh -c 'test ! -e {flag} || kill -9 $(cat {flag})'\n"

@@ -82,7 +82,8 @@ def _compile(workspace: Workspace, flags: dict[Path, list[str]], files: list[Pat
 def _test(workspace: Workspace, files: list[Path]) -> None:
     selection = Selection()
     selection.add_touched(files, workspace)
-    lists = {file.with_name("CMakeLists.txt") for file in files if "unittests" in file.parts}
+    units = workspace.tree / "mlir/unittests"
+    lists = {file.with_name("CMakeLists.txt") for file in files if file.is_relative_to(units)}
     texts = "".join(file.read_text() for file in lists)
     build(workspace, "quick", [*TOOLS, *re.findall(r"add_mlir_unittest\((\w+)", texts)])
     if any(failed for _, failed in run_tests(selection, workspace, workspace.build)):
