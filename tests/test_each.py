@@ -22,6 +22,11 @@ config.test_source_root = "@PROVENANCE_TREE@/mlir/test"
 config.substitutions.append(("%tool", "@CMAKE_BINARY_DIR@/mlir-opt"))
 ]] @ONLY)
 """
+GENERATE = """
+target_include_directories(mlir-opt PRIVATE ${CMAKE_BINARY_DIR})
+add_custom_target(generate cat ${PROVENANCE_TREE}/mlir/include/Words.td > Words.inc || true)
+add_dependencies(mlir-headers generate)
+"""
 PRESET = {
     "name": "quick",
     "generator": "Ninja",
@@ -101,9 +106,34 @@ def test_a_held_header_brings_the_code_behind_it(tool):
     assert "3 patches compile and pass their tests, 2 with headers held" in said
 
 
+def test_a_need_that_only_the_compiler_sees_is_found(tool):
+    add_patch(tool, "Define", {HEADER: '#define TWO "two"\n'})
+    add_patch(tool, "Use", {SOURCE: program("TWO"), "test/a.test": expects("two")})
+    said = tool.series("check", "--hold-headers", "--each", fails=True)
+    assert "undeclared identifier 'TWO'" in said
+    assert "greeting/use.patch" in said and "greeting/define.patch" not in said
+    assert_back_at_the_end(tool)
+
+
+def test_the_python_bindings_are_not_compiled(tool):
+    add_patch(tool, "Bind", {"lib/Bindings/Python/Main.cpp": "#include <nanobind/nanobind.h>\n"})
+    add_patch(tool, "Define", {HEADER: '#define TWO "two"\n'})
+    assert "3 patches compile" in tool.series("check", "--hold-headers", "--each")
+
+
 def test_the_bazel_file_of_the_unit_tests_is_no_unit_test(tool):
     add_patch(tool, "Bazel", {"../utils/bazel/mlir/unittests/BUILD.bazel": "# deps\n"})
     assert "2 patches compile and pass their tests" in tool.series("check", "--each")
+
+
+def test_headers_are_generated_from_the_needs_of_each_patch(tool):
+    (tool.root / "CMakeLists.txt").write_text(CMAKE + GENERATE)
+    add_patch(tool, "Describe", {"include/Words.td": "#define WORD 1\n"})
+    add_patch(tool, "Rename", {"include/Words.td": "#define NOUN 1\n"}, needs="describe")
+    for title, macro, needs in ("Old", "WORD", "describe"), ("New", "NOUN", "rename"):
+        text = f'#include "Words.inc"\nstatic_assert({macro});\n'
+        add_patch(tool, title, {f"include/{title}.h": text}, needs=needs)
+    assert "5 patches compile" in tool.series("check", "--hold-headers", "--each")
 
 
 def test_a_killed_run_loses_nothing_and_goes_on(tool):

@@ -5,19 +5,20 @@ import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from .base import BASE, tree_with
 from .build import TOOLS, build
 from .check import PACKAGES, Selection, run_tests
-from .lint import compile_flags
-from .needs import with_needs
+from .lint import can_compile, compile_flags
+from .needs import needs_of, with_needs
 from .patches import Patch, read_series
 from .process import Failure, git, output, say
 from .tree import Tree
 from .workspace import MAJOR, Workspace, install_packages
 
+GENERATORS = "mlir/tools/mlir-tblgen/"
 # The headers that most of MLIR includes, and the generators of such headers.
 WIDE_HEADERS = (
     "mlir/include/mlir/Dialect/",
@@ -25,9 +26,9 @@ WIDE_HEADERS = (
     "mlir/include/mlir/Interfaces/",
     "mlir/include/mlir/Transforms/ConstantLocationMode.h",
     "mlir/include/mlir/Transforms/GreedyPatternRewriteDriver.h",
-    "mlir/tools/mlir-tblgen/",
+    GENERATORS,
 )
-HOLD = "Hold the wide headers"
+TRIAL = "Try some of the patches"
 
 
 @contextmanager
@@ -44,10 +45,15 @@ def _moving_about(tree: Tree) -> Iterator[None]:
 
 def _come_back(tree: Tree) -> None:
     """Ends the rebase of a run that died. The user may have made commits since."""
-    own = ("--not", "--branches", "--tags", "--invert-grep", f"--grep=^{HOLD}$")
+    own = ("--not", "--branches", "--tags", "--invert-grep", f"--grep=^{TRIAL}$")
     if git(tree.path, "rev-list", "HEAD", *own):
         tree.keep_work()
     git(tree.path, "rebase", "--continue")
+
+
+@cache
+def _commit_with(tree: Path, *patches: Patch) -> str:
+    return git(tree, "commit-tree", tree_with(tree, list(patches)), "-p", BASE, "-m", TRIAL).strip()
 
 
 def _with_wide_patches(tree: Path, series: list[Patch], commits: list[str]) -> list[str]:
@@ -57,26 +63,38 @@ def _with_wide_patches(tree: Path, series: list[Patch], commits: list[str]) -> l
         if any(file.startswith(WIDE_HEADERS) for file in patch.files)
     ]
     held = set(with_needs(series, wide)) if wide else set()
-
-    @cache
-    def commit_of(chosen: frozenset[Patch]) -> str:
-        files = tree_with(tree, [patch for patch in series if patch in chosen])
-        return git(tree, "commit-tree", files, "-p", BASE, "-m", HOLD).strip()
-
     return [
-        commit if held.issubset(series[:end]) else commit_of(frozenset(held.union(series[:end])))
+        commit if held.issubset(series[:end])
+        else _commit_with(tree, *series[:end], *(patch for patch in series[end:] if patch in held))
         for end, commit in enumerate(commits, 1)
     ]
 
 
-def _compile(workspace: Workspace, flags: dict[Path, list[str]], files: list[Path]) -> None:
+def _generated_from(stack: list[Patch]) -> tuple[tuple[str, ...], ...]:
+    """Returns the patches that change the generators, and those that change their input."""
+    return (
+        tuple(p.name for p in stack if any(file.startswith(GENERATORS) for file in p.files)),
+        tuple(p.name for p in stack if any(file.endswith(".td") for file in p.files)),
+    )
+
+
+@lru_cache(maxsize=1)
+def _generate(workspace: Workspace, _sources: object) -> None:
+    """Spares the runs of CMake that a change to a list of files would cost."""
     build(workspace, "quick", ["mlir-headers"])
 
+
+def _compile(
+    workspace: Workspace, flags: dict[Path, list[str]], stack: list[Patch], files: list[Path]
+) -> None:
+    _generate(workspace, _generated_from(stack))
+
     def compile_file(file: Path) -> None:
-        output(f"clang++-{MAJOR}", *flags[file], "-fsyntax-only", file)
+        if can_compile(workspace, file):
+            output(f"clang++-{MAJOR}", *flags[file], "-fsyntax-only", file)
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        list(pool.map(compile_file, (file for file in files if file.suffix in (".cpp", ".h"))))
+        list(pool.map(compile_file, files))
 
 
 def _test(workspace: Workspace, files: list[Path]) -> None:
@@ -98,7 +116,7 @@ def check_each(workspace: Workspace, patches: list[Patch], hold_headers: bool = 
     tree.require_settled(read_series())
     # lit wants all of its tools, also those that a test does not use.
     build(workspace, "quick", [*TOOLS, "check-mlir-build-only"])
-    compile_touched = partial(_compile, workspace, compile_flags(workspace))
+    flags = compile_flags(workspace)
     passed = workspace.build / "passed-each"
     passed.mkdir(exist_ok=True)
     failures = []
@@ -124,9 +142,12 @@ def check_each(workspace: Workspace, patches: list[Patch], hold_headers: bool = 
         commits = _with_wide_patches(tree.path, series, commits)
     tested = dict(zip(series, commits))
     with _moving_about(tree):
-        for patch in patches:
-            if tested[patch] != exact[patch]:
-                check("Compiling", compile_touched, patch, exact[patch])
+        if hold_headers:
+            needs = needs_of(series)
+            # This order generates the fewest headers again.
+            for stack in sorted(([*needs[p], p] for p in patches), key=_generated_from):
+                step = partial(_compile, workspace, flags, stack)
+                check("Compiling", step, stack[-1], _commit_with(tree.path, *stack))
         for patch in patches:
             check("Testing", partial(_test, workspace), patch, tested[patch])
     if failures:

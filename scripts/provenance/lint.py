@@ -61,6 +61,12 @@ def compile_flags(workspace: Workspace) -> dict[Path, list[str]]:
     return defaultdict(lambda: header_flags, flags)
 
 
+def can_compile(workspace: Workspace, file: Path) -> bool:
+    # The Python bindings do not compile without nanobind, which the build does not need.
+    in_bindings = "Bindings" in file.relative_to(workspace.tree).parts
+    return file.suffix in (".cpp", ".h") and not in_bindings
+
+
 def complaints_of(*command: str | Path) -> str:
     done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     return done.stdout + done.stderr if done.returncode else ""
@@ -107,9 +113,7 @@ def main() -> None:
     passed.mkdir(exist_ok=True)
 
     def check(job: Job) -> str:
-        # The Python bindings do not compile without nanobind, which the build does not need.
-        compiles = "Bindings" not in job.file.relative_to(workspace.tree).parts
-        return job.check_tidy(passed) if compiles else ""
+        return job.check_tidy(passed) if can_compile(workspace, job.file) else ""
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         complaints = check_format(workspace.tree) + "".join(pool.map(check, jobs))
